@@ -1,0 +1,15 @@
+shared_sources = \
+	core/base/buf.c core/base/buf.h \
+	core/base/clip.c core/base/clip.h \
+	core/base/error.c core/base/error.h \
+	core/base/memory.c core/base/memory.h \
+	core/base/names.c core/base/names.h \
+	core/base/random.h \
+	core/base/text.c core/base/text.h \
+	core/base/vec.h \
+	core/ids/id.c core/ids/id.h
+
+worker_sources += $(shared_sources)
+core_sources += $(shared_sources) \
+	core/run/results.c core/run/results.h \
+	core/search/finding.c core/search/finding.h

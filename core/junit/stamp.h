@@ -1,0 +1,15 @@
+/* Stamps: suite properties by which `merge` tells that reports are the shards of one run. */
+#pragma once
+
+#include "core/timing/split.h"
+
+typedef struct {
+    uint32_t count;
+    char list_digest[65], split_digest[65];
+    const char *run_id; /* borrowed, or NULL */
+} Stamp;
+
+/* `ids` is the whole sorted list that `split` divides. */
+Stamp stamp_make(const Strings *ids, const Split *split, const char *run_id);
+/* Marks `results` as those of shard `index`. */
+void stamp_apply(const Stamp *stamp, uint32_t index, Results *results);

@@ -1,0 +1,15 @@
+/* The one line that `merge` and `gate` print. */
+#pragma once
+
+#include <stdio.h>
+
+#include "core/run/results.h"
+
+typedef struct {
+    bool passed;
+    size_t cases, failures, errors, shards;
+} Verdict;
+
+/* What `merge` would make of the reports of `shards` shards that hold these counts in all. */
+Verdict verdict_of(Counts counts, size_t shards);
+void verdict_print(FILE *out, Verdict verdict);

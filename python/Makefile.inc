@@ -1,0 +1,2 @@
+worker_sources += \
+	python/worker/py.c python/worker/py.h

@@ -1,0 +1,80 @@
+#include "python/worker/py.h"
+
+PyObject *py_peek(PyObject *object, const char *name) {
+    /* An interned name finds the type's attribute cache; a fresh one would evict its entries. */
+    OWNED *key = object ? PyUnicode_InternFromString(name) : NULL;
+    PyObject *value = key ? PyObject_GetAttr(object, key) : NULL;
+    if (!value)
+        PyErr_Clear();
+    return value;
+}
+
+bool py_flag(PyObject *object, const char *name) {
+    OWNED *value = py_peek(object, name);
+    int truth = value ? PyObject_IsTrue(value) : 0;
+    PyErr_Clear();
+    return truth > 0;
+}
+
+PyObject *py_loaded(const char *module) {
+    PyObject *found = PyDict_GetItemString(PyImport_GetModuleDict(), module);
+    return found == Py_None ? NULL : Py_XNewRef(found);
+}
+
+PyObject *py_import(const char *module, const char *name) {
+    OWNED *found = py_loaded(module);
+    if (!found)
+        found = PyImport_ImportModule(module);
+    return found ? PyObject_GetAttrString(found, name) : NULL;
+}
+
+PyObject *py_call(const char *module, const char *function, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    OWNED *args = Py_VaBuildValue(format, values);
+    va_end(values);
+    OWNED *callable = args ? py_import(module, function) : NULL;
+    return callable ? PyObject_CallObject(callable, args) : NULL;
+}
+
+bool py_done(PyObject *result) {
+    Py_XDECREF(result);
+    return result != NULL;
+}
+
+void py_try(PyObject *result) {
+    if (!py_done(result))
+        PyErr_Clear();
+}
+
+PyObject *py_catch(void) {
+    OWNED *type = NULL;
+    OWNED *traceback = NULL;
+    PyObject *value = NULL;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    if (value && traceback)
+        PyException_SetTraceback(value, traceback);
+    return value;
+}
+
+void py_add_str(Buf *out, PyObject *object) {
+    OWNED *text = object ? PyObject_Str(object) : NULL;
+    Py_ssize_t length = 0;
+    const char *bytes = text ? PyUnicode_AsUTF8AndSize(text, &length) : NULL;
+    if (bytes) {
+        buf_add(out, bytes, (size_t)length);
+        return;
+    }
+    PyErr_Clear();
+    OWNED *escaped = text ? PyUnicode_AsEncodedString(text, "utf-8", "backslashreplace") : NULL;
+    if (escaped)
+        buf_add(out, PyBytes_AsString(escaped), (size_t)PyBytes_Size(escaped));
+    else
+        buf_add_text(out, "<unprintable>");
+    PyErr_Clear();
+}
+
+PyObject *py_from_str(Str text) {
+    return PyUnicode_DecodeFSDefaultAndSize(text.length ? text.at : "", (Py_ssize_t)text.length);
+}

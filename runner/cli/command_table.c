@@ -1,0 +1,5 @@
+#include "runner/cli/command.h"
+
+const Command *const command_table[] = {
+    NULL,
+};

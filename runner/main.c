@@ -1,0 +1,72 @@
+#include <signal.h>
+#include <stdio.h>
+
+#include "core/base/text.h"
+#include "runner/cli/help.h"
+#include "runner/console/say.h"
+
+static const Command *find_command(const char *name, Error *error) {
+    Nearest nearest = {.word = name};
+    for (const Command *const *command = command_table; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        nearest_offer(&nearest, (*command)->name);
+    }
+    if (nearest.best)
+        error_set(error, "unknown command '%s'; did you mean '%s'?", name, nearest.best);
+    else
+        error_set(error, "unknown command '%s'; see 'ostraka --help'", name);
+    return NULL;
+}
+
+static bool check_arguments(const Command *command, const Options *options, Error *error) {
+    int count = (int)options->arguments.count;
+    if (count >= command->least && (command->most == ANY_NUMBER || count <= command->most))
+        return true;
+    return error_set(error, "too %s arguments; usage: ostraka %s %s",
+                     count < command->least ? "few" : "many", command->name, command->arguments);
+}
+
+static Status run_command(const Command *command, char **words, Error *error) {
+    AUTO(options_release) Options options = {0};
+    if (!options_parse(&options, command->groups, words, error))
+        return STATUS_UNUSABLE;
+    if (options.help) {
+        help_print_command(stdout, command);
+        return STATUS_PASSED;
+    }
+    if (!check_arguments(command, &options, error))
+        return STATUS_UNUSABLE;
+    return command->run(&options, error);
+}
+
+static Status dispatch(char **words, Error *error) {
+    if (!*words) {
+        help_print_overview(stderr);
+        return STATUS_UNUSABLE;
+    }
+    bool help = !strcmp(*words, "help") || !strcmp(*words, "--help") || !strcmp(*words, "-h");
+    if (help && !words[1]) {
+        help_print_overview(stdout);
+        return STATUS_PASSED;
+    }
+    const Command *command = find_command(words[help], error);
+    if (!command)
+        return STATUS_UNUSABLE;
+    return run_command(command, help ? (char *[]){"--help", NULL} : words + 1, error);
+}
+
+int main(UNUSED int argc, char **argv) {
+    /* A closed pipe or a full quota must come back as an error that can be named. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    AUTO_ERROR Error error = {0};
+    Status status = dispatch(argv + 1, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !error.message) {
+        error_describe_errno(&error, "cannot write to standard output");
+        status = STATUS_UNUSABLE;
+    }
+    if (error.message)
+        say("%s", error.message);
+    return (int)status;
+}

@@ -1,0 +1,15 @@
+unit_sources += \
+	tests/unit/main.c tests/unit/unit.h \
+	tests/unit/test_text.c
+
+TESTS = tests/run-e2e
+if HAVE_CHECK
+TESTS += tests/unit/run-unit-tests
+check_PROGRAMS = tests/unit/run-unit-tests
+endif
+tests_unit_run_unit_tests_SOURCES = $(unit_sources)
+tests_unit_run_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_run_unit_tests_LDADD = $(ostraka_LDADD) $(CHECK_LIBS)
+
+AM_TESTS_ENVIRONMENT = OSTRAKA='$(abs_builddir)/ostraka' PYTHON='$(PYTHON)'; export OSTRAKA PYTHON;
+EXTRA_DIST += tests/run-e2e tests/e2e

@@ -1,0 +1,151 @@
+"""Keeps every Django connection away from the project's real databases.
+
+Each alias is pointed at a test database of this process. Those that test classes declare are
+created up front by the project's runner. Any other is created when something first connects to it,
+be that an import or a plain unittest.TestCase.
+"""
+
+# mypy: disable-error-code="import"
+
+import os
+import threading
+from typing import Any
+
+from django.apps import apps
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+_LONGEST_NAME = 63  # PostgreSQL cuts longer names short, and the suffix with them.
+
+
+class Databases:
+    def __init__(self) -> None:
+        self.closed = False
+        self._importing = True
+        self._lock = threading.RLock()
+        self._test_names: dict[str, str] = {}  # As configured, without a suffix.
+        self._existing: set[object] = set()  # Signatures, which aliases may share.
+        self._on_demand: list[Any] = []
+        real_connect = BaseDatabaseWrapper.connect
+
+        def connect(connection: Any) -> None:
+            if not self._ensure_exists(connection) or connection.connection is None:
+                real_connect(connection)
+
+        BaseDatabaseWrapper.connect = connect
+
+    def finish_importing(self) -> None:
+        """Drop what imports used, so that forks inherit no connection and tests see no rows."""
+        if self._importing:
+            self._drop_on_demand()
+            self._point_at_test_databases(f"import{os.getpid()}")
+
+    def reserve(self, suffix: str) -> set[str]:
+        """Name this process's databases. Returns the aliases that the caller must create."""
+        self.finish_importing()
+        self._importing = False
+        self._point_at_test_databases(suffix)
+        aliases = _declared_aliases()
+        self._existing = {_primary(alias).creation.test_db_signature() for alias in aliases}
+        return aliases
+
+    def disconnect(self) -> None:
+        """A database cannot be dropped while a mirror is connected to it."""
+        for connection in connections.all():
+            connection.close()
+
+    def close(self) -> None:
+        self.closed = True
+        self._drop_on_demand()
+
+    def _ensure_exists(self, connection: Any) -> bool:
+        """Returns whether the database had to be created, which may have connected to it."""
+        alias = connection.alias
+        if alias not in connections or connection.settings_dict is not _settings(alias):
+            return False  # Django's own way to the server, or a connection made by hand.
+        if self.closed:
+            raise OperationalError("the test databases are gone: the tests are over")
+        with self._lock:
+            if not apps.models_ready:
+                raise OperationalError("no test database can be made while models are loading")
+            if not self._test_names:
+                self._point_at_test_databases(f"import{os.getpid()}")
+            primary = _primary(alias)
+            signature = primary.creation.test_db_signature()
+            if signature in self._existing:
+                return False
+            self._existing.add(signature)
+            try:
+                primary.creation.create_test_db(verbosity=0, autoclobber=True)
+            except BaseException:
+                self._existing.discard(signature)
+                raise
+            self._on_demand.append(primary)
+            return True
+
+    def _drop_on_demand(self) -> None:
+        if not self._on_demand:
+            return
+        self.disconnect()
+        while self._on_demand:
+            connection = self._on_demand.pop()
+            connection.inc_thread_sharing()  # Another thread may have made it.
+            connection.creation.destroy_test_db(verbosity=0)
+            BaseDatabaseWrapper.close(connection)  # SQLite's own close() keeps memory alive.
+            connection.dec_thread_sharing()
+        for connection in connections.all():
+            BaseDatabaseWrapper.close(connection)
+        self._existing.clear()
+
+    def _point_at_test_databases(self, suffix: str) -> None:
+        self.disconnect()
+        for alias in _usable_aliases():
+            connection = connections[alias]
+            if alias not in self._test_names:
+                self._test_names[alias] = os.fspath(connection.creation._get_test_db_name())
+            name = _with_suffix(connection, self._test_names[alias], suffix)
+            _settings(alias)["TEST"] = {**_settings(alias)["TEST"], "NAME": name}
+        for alias in _usable_aliases():
+            _settings(alias)["NAME"] = _primary(alias).creation._get_test_db_name()
+
+
+def _settings(alias: str) -> Any:
+    return connections[alias].settings_dict
+
+
+def _primary(alias: str) -> Any:
+    return connections[_settings(alias)["TEST"]["MIRROR"] or alias]
+
+
+def _usable_aliases() -> list[str]:
+    return [alias for alias in connections if not _settings(alias)["ENGINE"].endswith(".dummy")]
+
+
+def _declared_aliases() -> set[str]:
+    """What the imported test classes name in `databases`, and what those depend on."""
+    from django.test import SimpleTestCase
+
+    aliases: set[str] = set()
+    classes = [SimpleTestCase]
+    for test_class in classes:
+        classes += test_class.__subclasses__()
+        if not test_class.__module__.startswith(("django.test.", "django.contrib.staticfiles.")):
+            declared = test_class.databases
+            aliases.update(connections if declared == "__all__" else declared or ())
+    aliases &= set(connections)
+    pending = list(aliases)
+    for alias in pending:
+        test = _settings(alias)["TEST"]
+        needed = [test["MIRROR"] or alias, *test.get("DEPENDENCIES", [DEFAULT_DB_ALIAS])]
+        pending += set(needed) - set(pending)
+    return set(pending) & set(_usable_aliases())
+
+
+def _with_suffix(connection: Any, name: str, suffix: str) -> str:
+    if connection.vendor != "sqlite":
+        room = _LONGEST_NAME - len(suffix) - 1
+        return f"{name.encode()[:room].decode(errors='ignore')}_{suffix}"
+    if connection.creation.is_in_memory_db(name):
+        return name
+    stem, extension = os.path.splitext(os.path.abspath(name))
+    return f"{stem}_{suffix}{extension}"

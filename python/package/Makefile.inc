@@ -1,5 +1,6 @@
 package_files = \
 	python/package/ostraka/__init__.py \
+	python/package/ostraka/__main__.py \
 	python/package/ostraka/_coverage.py \
 	python/package/ostraka/_current.py \
 	python/package/ostraka/_databases.py \

@@ -22,6 +22,7 @@ AC_PROG_LN_S
 
 PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 nettle jansson])
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h is missing: install libxxhash-dev])])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

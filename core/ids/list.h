@@ -3,6 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/base/names.h"
+#include "core/ids/sort.h"
 
 typedef struct {
     Strings ids; /* in order, repeats included; the list owns the strings */
@@ -13,7 +14,6 @@ typedef struct {
 
 /* Reads `path`, or standard input for "-". */
 bool id_list_read(IdList *list, const char *path, Error *error);
+/* Finds the ids in `list->storage`, which holds the content of the file called `name`. */
+bool id_list_parse(IdList *list, const char *name, Error *error);
 void id_list_release(IdList *list);
-
-/* Sorts bytewise. */
-void ids_sort(Strings *ids);

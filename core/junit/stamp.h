@@ -3,6 +3,18 @@
 
 #include "core/timing/split.h"
 
+typedef enum {
+    STAMP_INDEX,
+    STAMP_COUNT,
+    STAMP_LIST,
+    STAMP_SPLIT,
+    STAMP_RUN,
+    STAMP_FIELD_COUNT,
+} StampField;
+
+/* The name of each field's property. */
+extern const char *const stamp_properties[STAMP_FIELD_COUNT];
+
 typedef struct {
     uint32_t count;
     char list_digest[65], split_digest[65];

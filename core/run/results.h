@@ -47,8 +47,9 @@ typedef struct {
     const char *id; /* borrowed: from Results.strings, or from something that outlives it */
     double seconds;
     Outcome outcome;
-    uint32_t process; /* index in Results.processes, or NO_INDEX */
-    Detail *detail;   /* owned, or NULL */
+    uint32_t process;      /* index in Results.processes, or NO_INDEX */
+    Detail *detail;        /* owned, or NULL */
+    uint32_t class_length; /* bytes of `id` that are the class; 0: up to its last dot */
 } Case;
 
 typedef enum {

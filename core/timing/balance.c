@@ -1,0 +1,64 @@
+#include "core/timing/balance.h"
+
+#include "core/timing/loads.h"
+
+enum {
+    DESCRIBED_SHARDS = 64
+};
+
+/* Longest first, ties in the given order, each into the lightest shard. */
+static uint32_t *longest_first(const Workload *workload, uint32_t count) {
+    AUTO_FREE Keyed *order = xcalloc(workload->count, sizeof *order);
+    for (uint32_t i = 0; i < workload->count; i++)
+        order[i] = (Keyed){(uint64_t)(NANOS_LIMIT - workload->times[i]), i};
+    keyed_sort(order, workload->count);
+    uint32_t *shard_of = xcalloc(workload->count, sizeof *shard_of);
+    AUTO_LOADS Loads loads = loads_make(count);
+    for (size_t i = 0; i < workload->count; i++) {
+        uint32_t shard = shard_of[order[i].index] = loads_lightest(&loads);
+        loads_add(&loads, shard, NANOS_LIMIT - (Nanos)order[i].key);
+    }
+    return shard_of;
+}
+
+static uint32_t *balance(const Workload *workload, uint32_t count) {
+    return longest_first(workload, count);
+}
+
+uint32_t *balance_split(const Workload *workload, const Strings *ids, uint32_t count, SplitBy by) {
+    if (by == BY_TEST)
+        return balance(workload, count);
+    uint32_t *shard_of = xcalloc(workload->count, sizeof *shard_of);
+    AUTO_WORKLOAD Workload units = workload_join(workload, ids, by, shard_of);
+    AUTO_FREE uint32_t *shard_of_unit = balance(&units, count);
+    for (size_t i = 0; i < workload->count; i++)
+        shard_of[i] = shard_of_unit[shard_of[i]];
+    return shard_of;
+}
+
+static void describe_row(Buf *out, const char *label, Nanos balanced, Nanos hashed, Nanos imports) {
+    buf_format(out, "%8s  %10.3f s  %10.3f s\n", label, nanos_to_seconds(balanced + imports),
+               nanos_to_seconds(hashed + imports));
+}
+
+void balance_describe(Buf *out, const Workload *workload, const Strings *ids,
+                      const uint32_t *shard_of, uint32_t count, SplitBy by) {
+    AUTO_FREE uint32_t *hashed_shard_of = hash_split(ids, count, by);
+    AUTO_FREE Nanos *balanced = workload_loads(workload, shard_of, count);
+    AUTO_FREE Nanos *hashed = workload_loads(workload, hashed_shard_of, count);
+    buf_format(out, "%8s  %12s  %12s\n", "shard", "predicted", "by hash");
+    Nanos heaviest = 0, heaviest_hashed = 0;
+    for (uint32_t shard = 0; shard < count; shard++) {
+        heaviest = MAX(heaviest, balanced[shard]);
+        heaviest_hashed = MAX(heaviest_hashed, hashed[shard]);
+        if (shard < DESCRIBED_SHARDS) {
+            AUTO_FREE char *label = xformat("%u", shard);
+            describe_row(out, label, balanced[shard], hashed[shard], workload->imports);
+        }
+    }
+    if (count > DESCRIBED_SHARDS)
+        buf_format(out, "%8s  and %u more\n", "...", count - DESCRIBED_SHARDS);
+    describe_row(out, "heaviest", heaviest, heaviest_hashed, workload->imports);
+    buf_format(out, "%zu of %zu tests (%zu%%) have a recorded time\n", workload->recorded,
+               workload->count, workload->recorded * 100 / MAX(workload->count, 1));
+}

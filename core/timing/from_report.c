@@ -1,0 +1,54 @@
+/* Times from a JUnit report, read as a stream. */
+#include "core/ids/id.h"
+#include "core/junit/properties.h"
+#include "core/timing/sources.h"
+
+typedef struct {
+    Timings *timings;
+    CaseId id;
+    Nanos time; /* of the case that is open */
+} Reader;
+
+static void add_cost(Timings *timings, const Element *property) {
+    AUTO_BUF Buf name = {0};
+    Cost cost;
+    if (property_read_cost(property, &cost, &name))
+        samples_add(&timings->costs[cost.kind], buf_str(&name),
+                    nanos_from_seconds(cost.seconds / MAX(cost.times, 1)));
+}
+
+static bool shows_test_never_ran(const Element *element, Nanos time) {
+    if (element->tag == TAG_SKIPPED)
+        return str_equal(element_attribute(element, "type"), str(TYPE_NOT_RUN));
+    return element->tag == TAG_ERROR && time == 0;
+}
+
+static void on_open(void *context, const Element *element) {
+    Reader *reader = context;
+    if (element->tag == TAG_TESTCASE) {
+        element_case_id(element, &reader->id);
+        if (seconds_parse(str_trim(element_attribute(element, "time")), &reader->time))
+            reader->time = NO_RECORD;
+    } else if (element->tag == TAG_PROPERTY) {
+        add_cost(reader->timings, element);
+    } else if (shows_test_never_ran(element, reader->time)) {
+        reader->time = NO_RECORD;
+    }
+}
+
+static void on_close(void *context, Tag tag) {
+    Reader *reader = context;
+    if (tag != TAG_TESTCASE)
+        return;
+    Buf *id = &reader->id.spelt;
+    if (id->length && id->length <= ID_MAX_LENGTH)
+        samples_add(&reader->timings->tests, buf_str(id), reader->time);
+    buf_clear(id);
+}
+
+bool timings_add_report(Timings *timings, XmlSource source, Error *error) {
+    Reader reader = {timings};
+    bool complete = xml_read(source, &(XmlVisitor){&reader, on_open, NULL, on_close}, error);
+    case_id_release(&reader.id);
+    return complete;
+}

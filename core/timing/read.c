@@ -1,0 +1,102 @@
+/* Tells the forms of TIMINGS apart, and reads the plain one. */
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "core/base/text.h"
+#include "core/ids/lines.h"
+#include "core/junit/folder.h"
+#include "core/timing/sources.h"
+
+enum {
+    QUOTED_LENGTH = 60
+};
+
+static bool add_line(Timings *timings, const Lines *lines, Error *error) {
+    Str line = lines->line;
+    size_t gap = line.length;
+    while (gap && line.at[gap - 1] != ' ' && line.at[gap - 1] != '\t')
+        gap--;
+    Str id = str_trim((Str){line.at, gap}), number = {line.at + gap, line.length - gap};
+    Nanos time;
+    const char *fault = id.length ? seconds_parse(number, &time) : "is not '<id> <seconds>'";
+    if (fault) {
+        Str quoted = text_head(number, QUOTED_LENGTH);
+        return lines_refuse(lines, xformat("'%.*s' %s", STR_ARGS(quoted), fault), error);
+    }
+    if (!lines_check_id(lines, id, error))
+        return false;
+    samples_add(&timings->tests, id, time);
+    return true;
+}
+
+static bool add_lines(Timings *timings, const char *name, Str content, Error *error) {
+    Lines lines;
+    if (!lines_open(&lines, name, content, error))
+        return false;
+    while (lines_next(&lines))
+        if (!add_line(timings, &lines, error))
+            return false;
+    return true;
+}
+
+/* An id may start with a bracket too, but not with what follows one in JSON. */
+static bool looks_like_json(Str content) {
+    Str text = input_skip_blanks(content);
+    if (!str_starts_with(text, "{") && !str_starts_with(text, "["))
+        return false;
+    Str rest = input_skip_blanks((Str){text.at + 1, text.length - 1});
+    return !rest.length || strchr("\"'[]{}", *rest.at);
+}
+
+static bool add_content(Timings *timings, const char *name, Str content, Error *error) {
+    if (looks_like_xml(content))
+        return timings_add_report(timings, (XmlSource){name, content}, error);
+    if (looks_like_json(content))
+        return timings_add_durations(timings, name, content, error);
+    return add_lines(timings, name, content, error);
+}
+
+static bool add_folder(Timings *timings, const char *path, bool may_be_empty, Error *error) {
+    AUTO_REPORT_FILES ReportFiles files = {0};
+    if (!report_files_list(&files, path, error))
+        return false;
+    if (!files.count && !may_be_empty)
+        return error_set(error, "%s holds no report (*.xml)", path);
+    vec_each (file, &files)
+        if (!timings_add_report(timings, (XmlSource){*file}, error))
+            return false;
+    return true;
+}
+
+static bool add_path(Timings *timings, const char *path, bool may_be_absent, Error *error) {
+    struct stat status;
+    if (strcmp(path, "-") != 0) {
+        bool exists = stat(path, &status) == 0;
+        if (!exists && errno == ENOENT && may_be_absent)
+            return true;
+        if (exists && S_ISDIR(status.st_mode))
+            return add_folder(timings, path, may_be_absent, error);
+    }
+    AUTO_BUF Buf content = {0};
+    return input_read(&content, path, error) &&
+           add_content(timings, input_name(path), buf_str(&content), error);
+}
+
+static Timings *settled_if(bool complete, Timings *timings) {
+    if (!complete) {
+        timings_free(timings);
+        return NULL;
+    }
+    timings_settle(timings);
+    return timings;
+}
+
+Timings *timings_read(const char *path, bool may_be_absent, Error *error) {
+    Timings *timings = xcalloc(1, sizeof *timings);
+    return settled_if(add_path(timings, path, may_be_absent, error), timings);
+}
+
+Timings *timings_parse(const char *name, Str content, Error *error) {
+    Timings *timings = xcalloc(1, sizeof *timings);
+    return settled_if(add_content(timings, name, content, error), timings);
+}

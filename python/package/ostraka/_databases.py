@@ -26,13 +26,17 @@ class Databases:
         self._test_names: dict[str, str] = {}  # As configured, without a suffix.
         self._existing: set[object] = set()  # Signatures, which aliases may share.
         self._on_demand: list[Any] = []
-        real_connect = BaseDatabaseWrapper.connect
+        self._in_memory: set[str] = set()  # Aliases with no real database to protect.
+        self._real_connect = BaseDatabaseWrapper.connect
 
         def connect(connection: Any) -> None:
             if not self._ensure_exists(connection) or connection.connection is None:
-                real_connect(connection)
+                self._real_connect(connection)
 
         BaseDatabaseWrapper.connect = connect
+
+    def stop_diverting(self) -> None:
+        BaseDatabaseWrapper.connect = self._real_connect
 
     def finish_importing(self) -> None:
         """Drop what imports used, so that forks inherit no connection and tests see no rows."""
@@ -66,10 +70,12 @@ class Databases:
         if self.closed:
             raise OperationalError("the test databases are gone: the tests are over")
         with self._lock:
-            if not apps.models_ready:
-                raise OperationalError("no test database can be made while models are loading")
             if not self._test_names:
                 self._point_at_test_databases(f"import{os.getpid()}")
+            if self._importing and alias in self._in_memory:
+                return False
+            if not apps.models_ready:
+                raise OperationalError("no test database can be made until the models are loaded")
             primary = _primary(alias)
             signature = primary.creation.test_db_signature()
             if signature in self._existing:
@@ -93,8 +99,8 @@ class Databases:
             connection.creation.destroy_test_db(verbosity=0)
             BaseDatabaseWrapper.close(connection)  # SQLite's own close() keeps memory alive.
             connection.dec_thread_sharing()
-        for connection in connections.all():
-            BaseDatabaseWrapper.close(connection)
+        for alias in set(connections) - self._in_memory:
+            BaseDatabaseWrapper.close(connections[alias])
         self._existing.clear()
 
     def _point_at_test_databases(self, suffix: str) -> None:
@@ -103,6 +109,9 @@ class Databases:
             connection = connections[alias]
             if alias not in self._test_names:
                 self._test_names[alias] = os.fspath(connection.creation._get_test_db_name())
+                names = _settings(alias)["NAME"], self._test_names[alias]
+                if all(_is_in_memory(connection, name) for name in names):
+                    self._in_memory.add(alias)
             name = _with_suffix(connection, self._test_names[alias], suffix)
             _settings(alias)["TEST"] = {**_settings(alias)["TEST"], "NAME": name}
         for alias in _usable_aliases():
@@ -141,11 +150,15 @@ def _declared_aliases() -> set[str]:
     return set(pending) & set(_usable_aliases())
 
 
+def _is_in_memory(connection: Any, name: object) -> bool:
+    return bool(connection.vendor == "sqlite" and connection.creation.is_in_memory_db(name or ""))
+
+
 def _with_suffix(connection: Any, name: str, suffix: str) -> str:
     if connection.vendor != "sqlite":
         room = _LONGEST_NAME - len(suffix) - 1
         return f"{name.encode()[:room].decode(errors='ignore')}_{suffix}"
-    if connection.creation.is_in_memory_db(name):
+    if _is_in_memory(connection, name):
         return name
     stem, extension = os.path.splitext(os.path.abspath(name))
     return f"{stem}_{suffix}{extension}"

@@ -14,17 +14,25 @@ _databases: Any = None
 _runner_databases: Any = None
 
 
+def guard() -> None:
+    """Divert connections from now on. Called as soon as an import loads a database backend."""
+    global _databases
+    from ._databases import Databases
+
+    _databases = _databases or Databases()
+
+
 def prepare() -> bool:
     """Set Django up, once it has settings. Called before and after the tests' imports."""
     global _databases, _runner
     from django.conf import settings
 
     if not (settings.configured or os.environ.get("DJANGO_SETTINGS_MODULE")):
+        if _databases:  # Tests that configure Django as they run are left to themselves.
+            _databases.stop_diverting()
+            _databases = None
         return False
-    if _databases is None:
-        from ._databases import Databases
-
-        _databases = Databases()
+    guard()
     if _runner is None:
         _runner = _set_up_environment()
     _databases.finish_importing()

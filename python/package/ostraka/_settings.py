@@ -3,6 +3,9 @@
 import sys
 from importlib import import_module
 
+# An empty list yields no pair, so the runner never gets to check its key.
+_LISTS = ("match", "size", "tag", "test-param", "warn", "xoption")
+
 
 def read(path: str) -> list[tuple[str, str]]:
     """The table as (long option, value) pairs."""
@@ -20,6 +23,8 @@ def read(path: str) -> list[tuple[str, str]]:
     table = tools.get("ostraka", {}) if isinstance(tools, dict) else {}
     if not isinstance(table, dict):
         raise ValueError(f"{path}: tool.ostraka must be a table")
+    if empty := [key for key, value in table.items() if value in ([], {}) and key not in _LISTS]:
+        raise ValueError(f"{path}: tool.ostraka.{empty[0]} is not a key that takes a list")
     return [(key, text) for key, value in table.items() for text in _texts(path, key, value)]
 
 

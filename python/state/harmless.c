@@ -1,0 +1,85 @@
+#include "python/state/harmless.h"
+
+/* Paths that are harmless along with everything under them. */
+static const char *const places[] = {
+    "asyncio.tasks",
+    "concurrent.futures.thread._threads_queues",
+    "copyreg.dispatch_table",
+    "decimal.getcontext().flags",
+    "encodings",
+    "linecache",
+    "logging._handlerList",
+    "logging._handlers",
+    "logging._at_fork_reinit_lock_weakset",
+    "random._inst",
+    "sys.last_exc",
+    "sys.last_traceback",
+    "sys.last_type",
+    "sys.last_value",
+    "tempfile._name_sequence",
+    "threading._counter",
+    "threading._dangling",
+    "threading._main_thread",
+    "threading._shutdown_locks",
+    "threading._threading_atexits",
+    "time.altzone",
+    "time.daylight",
+    "time.timezone",
+    "time.tzname",
+    "typing",
+    "unittest.case._module_cleanups",
+    "unittest.mock._patch._active_patches",
+    "unittest.signals",
+    "weakref.finalize",
+};
+
+/* Attributes that are harmless wherever they are. */
+static const char *const names[] = {
+    ".__warningregistry__",   "._classSetupFailed", ".tearDown_exceptions",
+    "._class_cleanups",       ".__slotnames__",     ".__annotations__",
+    ".__annotations_cache__", ".__annotate_func__", "._value2member_map_",
+};
+
+static bool ends_a_step(char next) {
+    return !next || strchr(".[{ ", next);
+}
+
+static bool is_listed(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (str_starts_with(str(path), places[i]) && ends_a_step(path[strlen(places[i])]))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *found = strstr(path, names[i]);
+        if (found && ends_a_step(found[strlen(names[i])]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_library_cache(const char *path, const Node *node) {
+    return node->origin != ORIGIN_PROJECT &&
+           (shape_of(node->object)->holds == HOLDS_CACHE ||
+            (node->origin != ORIGIN_PACKAGE && node->object != snapshot.environment &&
+             node->object != snapshot.modules && strcasestr(path, "cache")));
+}
+
+bool harmless_change(const char *path, const Node *node, PyObject *old, PyObject *new) {
+    (void)new;
+    if (old && strcmp(shape_of(old)->name, "builtins.lazy_import") == 0)
+        return true;
+    if (strcmp(path, "tempfile.tempdir") == 0)
+        return old == Py_None;
+    /* A setting whose module was not imported yet. */
+    if (node->object == Py_None && !old)
+        return true;
+    return is_listed(path) || is_library_cache(path, node);
+}
+
+bool harmless_import(PyObject *name, PyObject *module) {
+    const char *text = native_text(name);
+    const PyObject *spec = native_attribute(module, "__spec__");
+    /* Some modules put parts of themselves there, as typing.io and pyexpat.errors are. */
+    bool is_imported = (PyModule_Check(module) && spec && spec != Py_None) ||
+                       (strchr(text, '.') && !native_attribute(module, "_mock_children"));
+    return module != Py_None && is_imported && module_origin(text, module) != ORIGIN_PROJECT;
+}

@@ -8,9 +8,9 @@
 
 /* Past these, changes are folded into one. */
 enum {
-    MOST_ITEMS = 12,      /* of one dict */
-    MOST_ATTRIBUTES = 64, /* of one object */
-    MOST_NODES = 48,      /* under one global */
+    MOST_ITEMS = 12,       /* of one dict */
+    MOST_ATTRIBUTES = 200, /* of one object */
+    MOST_NODES = 48,       /* under one global */
     MOST_CHANGES = 4000,
 };
 
@@ -70,7 +70,7 @@ static void add_new_logger(Changes *changes, const Node *node, const Edge *entry
         if (!value || compare_equal(usual, value))
             continue;
         AUTO_PATH Path path = {0};
-        render_logger_path(&path.text, entry->key);
+        path_to_logger(&path, entry->key);
         buf_format(&path.text, ".%s", native_text(name));
         Change *change = add_change(changes, node, &path, usual, value);
         change->origin = ORIGIN_PROCESS;
@@ -91,7 +91,7 @@ static void add_pair(Changes *changes, const Node *node, Pair pair) {
     const Edge *edge = pair.before ? pair.before : pair.after;
     PyObject *old = pair.before ? pair.before->value : NULL;
     PyObject *new = pair.after ? pair.after->value : NULL;
-    if (!old && is_new_submodule(node, edge))
+    if (changes->count >= MOST_CHANGES || (!old && is_new_submodule(node, edge)))
         return;
     AUTO_PATH Path path = {0};
     path_to_node(&path, node);
@@ -143,7 +143,7 @@ static void add_difference(Changes *changes, const Difference *difference) {
     vec_each (pair, &difference->differing)
         vec_push(edge_is_content(pair->before ? pair->before : pair->after) ? &contents : &named,
                  *pair);
-    if (named.count > MOST_ATTRIBUTES && !PyModule_Check(node->object)) {
+    if (named.count > MOST_ATTRIBUTES) {
         add_whole(changes, node, REMEDY_NODES, false);
         return;
     }
@@ -151,7 +151,7 @@ static void add_difference(Changes *changes, const Difference *difference) {
         add_pair(changes, node, *pair);
     Holds holds = shape_of(node->object)->holds;
     /* What has no name is mentioned only if nothing with a name shows the change. */
-    if (contents.count && (holds < HOLDS_CACHE || !named.count))
+    if (contents.count && (shape_is_container(node->object) || !named.count))
         add_contents(changes, difference, &contents);
     else if (difference->reordered && !has_meaningful_items(node))
         add_whole(changes, node, REMEDY_REFILL, holds != HOLDS_ORDERED_DICT);
@@ -198,16 +198,16 @@ static int by_origin(const void *a, const void *b) {
 static void find_changed(Indexes *changed) {
     AUTO_VEC Indexes moved = {0};
     snapshot_moved(&moved);
+    secrets_notice_environment();
     vec_each (index, &moved) {
         AUTO(difference_release) Difference difference = {0};
         if (difference_read(&difference, &snapshot.nodes.at[*index]))
             vec_push(changed, *index);
         vec_each (pair, &difference.differing)
-            if (pair->after)
+            if (pair->after && difference.node->origin != ORIGIN_STDLIB)
                 secrets_notice(pair->after->key, pair->after->value);
     }
-    if (changed->count)
-        secrets_notice_environment();
+
     vec_sort(changed, by_origin);
 }
 

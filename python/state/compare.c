@@ -2,6 +2,7 @@
 
 enum {
     DEEPEST = 32,
+    CONSTANT_DEPTH = 4, /* of tuples in tuples that still count as one value */
     SPARE_STEPS = 100000,
 };
 
@@ -55,10 +56,6 @@ static uint64_t hash_constant(PyObject *object, int depth) {
         hash = hash_mix(hash, hash_constant(PyTuple_GetItem(object, i), depth - 1));
     return hash;
 }
-
-enum {
-    CONSTANT_DEPTH = 4
-};
 
 static uint64_t hash_key(const Edge *edge) {
     return hash_mix(hash_constant(edge->key, CONSTANT_DEPTH), edge->position);
@@ -115,9 +112,7 @@ bool compare_edges(EdgeSpan before, EdgeSpan after, Pairs *differing) {
 }
 
 static bool is_compared_by_value(PyObject *object) {
-    const Shape *shape = shape_of(object);
-    return (shape->holds != HOLDS_NOTHING && shape->holds < HOLDS_CACHE) ||
-           strcmp(shape->name, "builtins.method") == 0;
+    return shape_is_container(object) || native_is(object, "builtins.method");
 }
 
 static bool equal(PyObject *before, PyObject *after, int depth) {

@@ -7,9 +7,9 @@ static void add(Edges *edges, EdgeKind kind, PyObject *key, PyObject *value, siz
         vec_push(edges, (Edge){Py_XNewRef(key), Py_NewRef(value), kind, (uint32_t)position});
 }
 
-static void add_pairs(Edges *edges, EdgeKind kind, PyObject *dict) {
+static void add_pairs(Edges *edges, EdgeKind kind, PyObject *dict, Py_ssize_t limit) {
     PyObject *key, *value;
-    for (Py_ssize_t at = 0; PyDict_Next(dict, &at, &key, &value);)
+    for (Py_ssize_t at = 0; limit-- && PyDict_Next(dict, &at, &key, &value);)
         add(edges, kind, key, value, 0);
 }
 
@@ -17,7 +17,7 @@ static void add_pairs(Edges *edges, EdgeKind kind, PyObject *dict) {
 static void add_ordered_pairs(Edges *edges, PyObject *dict) {
     AUTO_EDGES Edges pairs = {0};
     AUTO_POINTERS Pointers by_key = {0};
-    add_pairs(&pairs, EDGE_ITEM, dict);
+    add_pairs(&pairs, EDGE_ITEM, dict, PY_SSIZE_T_MAX);
     for (uint32_t i = 0; i < pairs.count; i++)
         pointers_add(&by_key, pairs.at[i].key, i);
     AUTO_VEC Objects keys = {0};
@@ -31,9 +31,9 @@ static void add_ordered_pairs(Edges *edges, PyObject *dict) {
     }
 }
 
-static void add_iterated(Edges *edges, EdgeKind kind, PyObject *object) {
+static void add_iterated(Edges *edges, EdgeKind kind, PyObject *object, Py_ssize_t limit) {
     OWNED *iterator = SLOT_OF(native_base(Py_TYPE(object)), tp_iter, getiterfunc)(object);
-    for (size_t i = 0; iterator; i++) {
+    for (size_t i = 0; iterator && limit--; i++) {
         OWNED *item = PyIter_Next(iterator);
         if (!item)
             break;
@@ -44,6 +44,13 @@ static void add_iterated(Edges *edges, EdgeKind kind, PyObject *object) {
 static void add_unnamed(Edges *edges, const Shape *shape, PyObject *object) {
     AUTO_VEC Objects referents = {0};
     native_referents(native_base(shape->type), object, &referents);
+    /* Before 3.11 a generator keeps its variables in a frame, which is not followed. */
+    for (size_t i = 0; native_is(object, "builtins.generator") && i < referents.count; i++) {
+        if (native_is(referents.at[i], "builtins.frame")) {
+            native_referents(Py_TYPE(referents.at[i]), referents.at[i], &referents);
+            break;
+        }
+    }
     const PyObject *attributes = shape_dict(shape, object);
     PyObject *cache = shape->holds == HOLDS_CACHE ? fields_cache_dict(object) : NULL, *result;
     for (Py_ssize_t at = 0; cache && PyDict_Next(cache, &at, NULL, &result);)
@@ -53,27 +60,28 @@ static void add_unnamed(Edges *edges, const Shape *shape, PyObject *object) {
             add(edges, EDGE_UNNAMED, *referent, *referent, 0);
 }
 
-static void add_contents(Edges *edges, const Shape *shape, PyObject *object) {
+void edges_read_contents(Edges *edges, PyObject *object, Py_ssize_t limit) {
+    const Shape *shape = shape_of(object);
     switch (shape->holds) {
     case HOLDS_NOTHING:
         break;
     case HOLDS_DICT:
-        add_pairs(edges, EDGE_ITEM, object);
+        add_pairs(edges, EDGE_ITEM, object, limit);
         break;
     case HOLDS_ORDERED_DICT:
         add_ordered_pairs(edges, object);
         break;
     case HOLDS_LIST:
-        for (Py_ssize_t i = 0; i < PyList_Size(object); i++)
+        for (Py_ssize_t i = 0; i < MIN(PyList_Size(object), limit); i++)
             add(edges, EDGE_ELEMENT, NULL, PyList_GetItem(object, i), (size_t)i);
         break;
     case HOLDS_TUPLE:
-        for (Py_ssize_t i = 0; i < PyTuple_Size(object); i++)
+        for (Py_ssize_t i = 0; i < MIN(PyTuple_Size(object), limit); i++)
             add(edges, EDGE_ELEMENT, NULL, PyTuple_GetItem(object, i), (size_t)i);
         break;
     case HOLDS_DEQUE:
     case HOLDS_SET:
-        add_iterated(edges, shape->holds == HOLDS_SET ? EDGE_MEMBER : EDGE_ELEMENT, object);
+        add_iterated(edges, shape->holds == HOLDS_SET ? EDGE_MEMBER : EDGE_ELEMENT, object, limit);
         break;
     case HOLDS_CACHE:
     case HOLDS_UNNAMED:
@@ -93,7 +101,7 @@ const Field *edge_field(const Edge *edge, PyObject *holder) {
 void edges_read(Edges *edges, PyObject *object, PyObject *attributes) {
     const Shape *shape = shape_of(object);
     if (attributes)
-        add_pairs(edges, EDGE_ATTRIBUTE, attributes);
+        add_pairs(edges, EDGE_ATTRIBUTE, attributes, PY_SSIZE_T_MAX);
     vec_each (descriptor, &shape->descriptors) {
         OWNED *value = native_read(*descriptor, object);
         add(edges, EDGE_DESCRIPTOR, *descriptor, value, 0);
@@ -103,7 +111,7 @@ void edges_read(Edges *edges, PyObject *object, PyObject *attributes) {
         OWNED *value = native_result(fields.at[i].get(&fields.at[i], object));
         add(edges, EDGE_FIELD, NULL, value, i);
     }
-    add_contents(edges, shape, object);
+    edges_read_contents(edges, object, PY_SSIZE_T_MAX);
     PyErr_Clear();
 }
 

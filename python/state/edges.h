@@ -41,6 +41,8 @@ static inline EdgeSpan edges_span(const Edges *edges) {
 /* Appends the edges of `object`, its contents last. `attributes` is its dict, or NULL to leave
  * them out. None stands for the process. */
 void edges_read(Edges *edges, PyObject *object, PyObject *attributes);
+/* Appends only its contents, and may stop after the first `limit`. */
+void edges_read_contents(Edges *edges, PyObject *object, Py_ssize_t limit);
 void edges_release(Edges *edges);
 const Field *edge_field(const Edge *edge, PyObject *holder);
 

@@ -142,6 +142,11 @@ static bool set_remaining(const Field *field, PyObject *iterator, PyObject *valu
                                      position + PyLong_AsSsize_t(now) - PyLong_AsSsize_t(value)));
 }
 
+static PyObject *get_progress(UNUSED const Field *field, PyObject *generator) {
+    OWNED *frame = native_get(generator, "gi_frame");
+    return native_get(frame, "f_lasti");
+}
+
 PyObject *fields_get_signals(const Field *field, PyObject *context) {
     OWNED *name = PyUnicode_InternFromString(field->getter);
     getattrofunc get = SLOT_OF(native_base(Py_TYPE(context)), tp_getattro, getattrofunc);
@@ -187,6 +192,7 @@ static const Field fields[] = {
     {"builtins.tuple_iterator", ".__length_hint__()", get_by_method, set_remaining,
      "__length_hint__"},
     {"builtins.range_iterator", ".__length_hint__()", get_by_method, NULL, "__length_hint__"},
+    {"builtins.generator", ".gi_frame.f_lasti", get_progress},
     {"_queue.SimpleQueue", ".qsize()", get_by_method, NULL, "qsize"},
     {"sqlite3.Connection", ".in_transaction", get_attribute, reset, "in_transaction", "rollback"},
     {"sqlite3.Connection", ".total_changes", get_attribute, NULL, "total_changes"},

@@ -3,41 +3,60 @@
 /* Paths that are harmless along with everything under them. */
 static const char *const places[] = {
     "asyncio.tasks",
+    "concurrent.futures.thread.ThreadPoolExecutor._counter",
     "concurrent.futures.thread._threads_queues",
     "copyreg.dispatch_table",
     "decimal.getcontext().flags",
-    "encodings",
-    "linecache",
+    "logging._at_fork_reinit_lock_weakset",
     "logging._handlerList",
     "logging._handlers",
-    "logging._at_fork_reinit_lock_weakset",
+    "mimetypes._types_map_default",
+    "mimetypes.common_types",
+    "mimetypes.encodings_map",
+    "mimetypes.inited",
+    "mimetypes.suffix_map",
+    "mimetypes.types_map",
+    "multiprocessing.process._dangling",
+    "multiprocessing.process._process_counter",
+    "multiprocessing.util",
     "random._inst",
     "sys.last_exc",
     "sys.last_traceback",
     "sys.last_type",
     "sys.last_value",
+    "sysconfig._CONFIG_VARS",
+    "sysconfig._CONFIG_VARS_INITIALIZED",
     "tempfile._name_sequence",
+    "threading._active_limbo_lock",
     "threading._counter",
     "threading._dangling",
     "threading._main_thread",
     "threading._shutdown_locks",
+    "threading._shutdown_locks_lock",
+    "threading._thread_local_info",
     "threading._threading_atexits",
     "time.altzone",
     "time.daylight",
     "time.timezone",
     "time.tzname",
-    "typing",
+    "typing._cleanups",
+    "typing._overload_registry",
     "unittest.case._module_cleanups",
     "unittest.mock._patch._active_patches",
     "unittest.signals",
+    "urllib.parse._hexdig",
+    "urllib.parse._hextobyte",
+    "urllib.parse._safe_quoters",
+    "uuid._last_timestamp",
+    "uuid._node",
     "weakref.finalize",
 };
 
 /* Attributes that are harmless wherever they are. */
 static const char *const names[] = {
-    ".__warningregistry__",   "._classSetupFailed", ".tearDown_exceptions",
-    "._class_cleanups",       ".__slotnames__",     ".__annotations__",
-    ".__annotations_cache__", ".__annotate_func__", "._value2member_map_",
+    ".__warningregistry__", "._classSetupFailed", ".tearDown_exceptions",   "._class_cleanups",
+    ".__slotnames__",       ".__annotations__",   ".__annotations_cache__", ".__annotate_func__",
+    "._value2member_map_",  "._clear_cache",      "['dispatch_cache']",     "['cache_token']",
 };
 
 static bool ends_a_step(char next) {
@@ -63,9 +82,17 @@ static bool is_library_cache(const char *path, const Node *node) {
              node->object != snapshot.modules && strcasestr(path, "cache")));
 }
 
+static bool is_code(PyObject *object) {
+    return PyType_Check(object) || PyCFunction_Check(object) ||
+           native_is(object, "builtins.function");
+}
+
 bool harmless_change(const char *path, const Node *node, PyObject *old, PyObject *new) {
-    (void)new;
-    if (old && strcmp(shape_of(old)->name, "builtins.lazy_import") == 0)
+    if (native_is(old, "builtins.lazy_import"))
+        return true;
+    if (old && is_code(old) && PyModule_Check(node->object))
+        return false;
+    if (old == Py_None && node->origin == ORIGIN_STDLIB && native_is(new, "re.Pattern"))
         return true;
     if (strcmp(path, "tempfile.tempdir") == 0)
         return old == Py_None;

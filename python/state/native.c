@@ -156,9 +156,6 @@ void native_class_name(Buf *out, PyTypeObject *type) {
     buf_format(out, "%s.%s", native_text(module), native_text(name));
 }
 
-bool native_inherits(PyTypeObject *type, const char *name) {
-    for (; type; type = PyType_GetSlot(type, Py_tp_base))
-        if (strcmp(shape_of_type(type)->name, name) == 0)
-            return true;
-    return false;
+bool native_is(PyObject *object, const char *name) {
+    return object && strcmp(shape_of(object)->name, name) == 0;
 }

@@ -41,7 +41,7 @@ PyObject *native_function(const char *module, const char *name, const char *form
 
 /* A NULL `value` deletes. */
 bool native_write(PyObject *descriptor, PyObject *object, PyObject *value);
-/* Whether `type` or a base of it is called so, as in "logging.Logger". */
-bool native_inherits(PyTypeObject *type, const char *name);
+/* Whether the object, which may be NULL, is of exactly that class, as in "re.Pattern". */
+bool native_is(PyObject *object, const char *name);
 /* Appends "module.QualifiedName". */
 void native_class_name(Buf *out, PyTypeObject *type);

@@ -3,9 +3,23 @@
 #include "python/state/render.h"
 #include "python/state/secrets.h"
 
+enum {
+    LONGEST_NAME = 100
+};
+
+/* Such a name comes from the program's text, so a variable with that value is a coincidence. */
+static bool is_identifier(const char *name) {
+    size_t length =
+        strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.");
+    return !name[length] && length <= LONGEST_NAME;
+}
+
 static void add_name(Path *path, const char *name) {
     buf_add_char(&path->text, '.');
-    secrets_filter(&path->text, str(name), 100, true);
+    if (is_identifier(name))
+        buf_add_text(&path->text, name);
+    else
+        secrets_filter(&path->text, str(name), LONGEST_NAME, true);
     path->secret |= secrets_is_name(name);
 }
 
@@ -14,6 +28,19 @@ static void add_key(Path *path, const char *brackets, PyObject *key) {
     render_key(&path->text, key, path->secret);
     buf_add_char(&path->text, brackets[1]);
     path->secret |= secrets_is_key(key);
+}
+
+static void add_dotted(Path *path, const char *brackets, PyObject *name) {
+    const char *text = native_text(name);
+    if (*text && is_identifier(text))
+        buf_format(&path->text, "%c'%s'%c", brackets[0], text, brackets[1]);
+    else
+        add_key(path, brackets, name);
+}
+
+void path_to_logger(Path *path, PyObject *name) {
+    buf_add_text(&path->text, "logging.getLogger");
+    add_dotted(path, "()", name);
 }
 
 /* The name of the variable or parameter that an element of a function's `__closure__` or
@@ -47,7 +74,7 @@ static void add_element(Path *path, const Node *node, const Edge *edge) {
 static void add_variable(Path *path, PyObject *key) {
     OWNED *name = PyBytes_Check(key) ? native_result(py_from_str(str(PyBytes_AsString(key))))
                                      : Py_NewRef(key);
-    add_key(path, "[]", name);
+    add_dotted(path, "[]", name);
     path->secret = true;
 }
 
@@ -67,6 +94,8 @@ void path_follow(Path *path, const Node *node, const Edge *edge) {
     case EDGE_ITEM:
         if (node->object == snapshot.environment)
             add_variable(path, edge->key);
+        else if (node->object == snapshot.modules)
+            add_dotted(path, "[]", edge->key);
         else
             add_key(path, "[]", edge->key);
         break;

@@ -11,6 +11,7 @@ typedef struct {
 #define AUTO_PATH AUTO(path_release)
 
 void path_to_node(Path *path, const Node *node);
+void path_to_logger(Path *path, PyObject *name);
 /* Goes on from a node along one of its edges, or along one that it has gained. */
 void path_follow(Path *path, const Node *node, const Edge *edge);
 void path_release(Path *path);

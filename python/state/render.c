@@ -1,9 +1,13 @@
 #include "python/state/render.h"
 
+#include "core/base/text.h"
 #include "python/state/secrets.h"
 
 enum {
+    ELLIPSIS = 3,
     LONGEST_TEXT = 60,
+    LONGEST_KEY = 100,
+    LONGEST_COMPARED = 4096,
     LONGEST_VALUE = 80, /* no further item is begun past this */
     MOST_ITEMS = 6,
     DEEPEST = 3,
@@ -15,7 +19,8 @@ enum {
 
 typedef struct {
     Buf *out;
-    size_t end; /* of the room in `out` */
+    size_t end;  /* of the room in `out` */
+    size_t skip; /* bytes left out at the start of a text */
     Era era;
     int depth;
     bool secret, is_key;
@@ -29,24 +34,48 @@ typedef struct {
 
 static void write_value(Pen pen, PyObject *object);
 
-static void write_quoted(Pen pen, Str text, bool is_bytes) {
+static bool is_text(PyObject *object) {
+    return object && (PyUnicode_Check(object) || PyBytes_Check(object));
+}
+
+static void filter_text(Buf *safe, PyObject *object, size_t limit, bool is_key) {
+    OWNED *bytes =
+        PyBytes_Check(object)
+            ? Py_NewRef(object)
+            : native_result(PyUnicode_AsEncodedString(object, "utf-8", "surrogateescape"));
+    if (!bytes)
+        bytes = native_result(PyUnicode_AsEncodedString(object, "utf-8", "backslashreplace"));
+    if (bytes)
+        secrets_filter(safe, (Str){PyBytes_AsString(bytes), (size_t)PyBytes_Size(bytes)}, limit,
+                       is_key);
+}
+
+static void write_text(Pen pen, PyObject *object) {
     AUTO_BUF Buf safe = {0};
-    secrets_filter(&safe, text, LONGEST_TEXT, pen.is_key);
-    Py_ssize_t length = (Py_ssize_t)safe.length;
-    OWNED *copy = is_bytes ? PyBytes_FromStringAndSize(buf_text(&safe), length)
-                           : PyUnicode_DecodeUTF8(buf_text(&safe), length, "backslashreplace");
+    filter_text(&safe, object, pen.skip + (pen.is_key ? LONGEST_KEY : LONGEST_TEXT), pen.is_key);
+    if (pen.skip)
+        memset(safe.at + pen.skip - ELLIPSIS, '.', ELLIPSIS);
+    size_t start = pen.skip ? pen.skip - ELLIPSIS : 0;
+    const char *text = buf_text(&safe) + start;
+    Py_ssize_t length = (Py_ssize_t)(safe.length - start);
+    OWNED *copy = PyBytes_Check(object) ? PyBytes_FromStringAndSize(text, length)
+                                        : PyUnicode_DecodeUTF8(text, length, "backslashreplace");
     OWNED *repr = native_result(copy ? PyObject_Repr(copy) : NULL);
     buf_add_text(pen.out, native_text(repr));
 }
 
-static void write_text(Pen pen, PyObject *object) {
-    bool is_bytes = PyBytes_Check(object);
-    OWNED *bytes = is_bytes ? Py_NewRef(object)
-                            : PyUnicode_AsEncodedString(object, "utf-8", "surrogateescape");
-    if (!native_result(bytes))
-        bytes = native_result(PyUnicode_AsEncodedString(object, "utf-8", "backslashreplace"));
-    if (bytes)
-        write_quoted(pen, (Str){PyBytes_AsString(bytes), (size_t)PyBytes_Size(bytes)}, is_bytes);
+/* How much of two texts to leave out, for their first difference to be seen. */
+static size_t shared_start(PyObject *old, PyObject *new) {
+    AUTO_BUF Buf first = {0};
+    AUTO_BUF Buf second = {0};
+    filter_text(&first, old, LONGEST_COMPARED, false);
+    filter_text(&second, new, LONGEST_COMPARED, false);
+    size_t shared = 0;
+    while (shared < MIN(first.length, second.length) && first.at[shared] == second.at[shared])
+        shared++;
+    if (shared < LONGEST_TEXT - ELLIPSIS || shared >= LONGEST_COMPARED)
+        return 0;
+    return text_head(buf_str(&first), shared - LONGEST_TEXT / 3).length;
 }
 
 /* The repr that C code gives, for classes where that asks nothing of other objects. */
@@ -58,7 +87,7 @@ static void write_native_repr(Pen pen, PyObject *object) {
 static void write_integer(Pen pen, PyObject *object) {
     int overflow = 0;
     long long value = PyLong_AsLongLongAndOverflow(object, &overflow);
-    if (value >= LOWEST_ADDRESS && value < HIGHEST_ADDRESS)
+    if (pen.is_key && value >= LOWEST_ADDRESS && value < HIGHEST_ADDRESS)
         buf_add_text(pen.out, "<id>");
     else
         write_native_repr(pen, object);
@@ -80,21 +109,23 @@ static const char *class_name(PyTypeObject *type) {
     return strrchr(shape_of_type(type)->name, '.') + 1;
 }
 
-static bool is_a(PyObject *object, const char *name) {
-    return strcmp(shape_of(object)->name, name) == 0;
-}
-
 /* Writes classes, modules, functions and members of enumerations; false for anything else. */
 static bool write_named(Pen pen, PyObject *object) {
-    OWNED *function = is_a(object, "builtins.method") ? native_get(object, "__func__") : NULL;
+    OWNED *function = native_is(object, "builtins.method") ? native_get(object, "__func__") : NULL;
     PyObject *member = native_attribute(object, "_name_");
     if (PyType_Check(object)) {
         buf_format(pen.out, "<class %s>", class_name((PyTypeObject *)object));
     } else if (PyModule_Check(object)) {
         buf_format(pen.out, "<module %s>", native_text(native_attribute(object, "__name__")));
-    } else if (function || is_a(object, "builtins.function") || PyCFunction_Check(object)) {
+    } else if (function || native_is(object, "builtins.function") || PyCFunction_Check(object)) {
         OWNED *name = native_get(function ? function : object, "__name__");
         buf_format(pen.out, "<%s %s>", function ? "method" : "function", native_text(name));
+    } else if (PyWeakref_CheckRef(object)) {
+        OWNED *referent = native_method(object, "__call__", "()");
+        buf_format(pen.out, "<weakref to %s>",
+                   !referent ? ""
+                             : class_name(PyType_Check(referent) ? (PyTypeObject *)referent
+                                                                 : Py_TYPE(referent)));
     } else if (member && native_attribute(object, "_value_") && !pen.secret) {
         buf_format(pen.out, "%s.%s", class_name(Py_TYPE(object)), native_text(member));
     } else {
@@ -123,7 +154,10 @@ static void write_edge(Pen pen, const Edge *edge) {
 static bool is_announced(PyObject *object, const Edge *edge) {
     if (edge->kind != EDGE_ELEMENT)
         return false;
-    PyObject *fields = native_attribute((PyObject *)Py_TYPE(object), "_fields");
+    PyObject *fields = NULL;
+    for (PyTypeObject *type = Py_TYPE(object); type && !fields;
+         type = PyType_GetSlot(type, Py_tp_base))
+        fields = native_item(native_class_dict(type), "_fields");
     if (fields && PyTuple_Check(fields) && edge->position < PyTuple_Size(fields))
         return secrets_is_key(PyTuple_GetItem(fields, edge->position));
     return edge->position && secrets_is_key(edge[-1].value);
@@ -143,11 +177,6 @@ static void write_edges(Pen pen, PyObject *object, Excerpt excerpt) {
     }
     if (shown < excerpt.edges.count || excerpt.more_after || (excerpt.more_before && !shown))
         buf_add_text(pen.out, shown ? ", ..." : "...");
-}
-
-static bool is_container(PyObject *object) {
-    Holds holds = shape_of(object)->holds;
-    return holds != HOLDS_NOTHING && holds < HOLDS_CACHE;
 }
 
 static void write_container(Pen pen, PyObject *object, Excerpt excerpt) {
@@ -173,7 +202,7 @@ static void write_container(Pen pen, PyObject *object, Excerpt excerpt) {
 }
 
 static void write_excerpt(Pen pen, PyObject *object, Excerpt excerpt) {
-    if (is_container(object)) {
+    if (shape_is_container(object)) {
         write_container(pen, object, excerpt);
         return;
     }
@@ -183,14 +212,13 @@ static void write_excerpt(Pen pen, PyObject *object, Excerpt excerpt) {
 }
 
 static bool is_scalar(PyObject *object) {
-    return PyUnicode_Check(object) || PyBytes_Check(object) || PyLong_Check(object) ||
-           has_plain_repr(object);
+    return is_text(object) || PyLong_Check(object) || has_plain_repr(object);
 }
 
 static void write_scalar(Pen pen, PyObject *object) {
     if (pen.secret)
         buf_add_text(pen.out, WITHHELD);
-    else if (PyUnicode_Check(object) || PyBytes_Check(object))
+    else if (is_text(object))
         write_text(pen, object);
     else if (PyLong_Check(object))
         write_integer(pen, object);
@@ -214,25 +242,23 @@ static void write_value(Pen pen, PyObject *object) {
     }
     AUTO_EDGES Edges storage = {0};
     Excerpt excerpt = {0};
-    if (is_container(object))
-        excerpt.edges = compare_contents(compare_edges_of(object, pen.era, &storage));
+    const Node *node = pen.era == THEN ? snapshot_find(object) : NULL;
+    if (shape_is_container(object)) {
+        if (!node)
+            edges_read_contents(&storage, object, MOST_ITEMS + 1);
+        excerpt.edges = node ? compare_contents(node_edges(node)) : edges_span(&storage);
+    }
     write_excerpt(pen, object, excerpt);
 }
 
 static Pen pen_for(Buf *out, Era era, bool secret) {
-    return (Pen){out, out->length + LONGEST_VALUE, era, .secret = secret};
+    return (Pen){out, out->length + LONGEST_VALUE, .era = era, .secret = secret};
 }
 
 void render_key(Buf *out, PyObject *key, bool secret) {
     Pen pen = pen_for(out, THEN, secret);
     pen.is_key = true;
     write_value(pen, key);
-}
-
-void render_logger_path(Buf *out, PyObject *name) {
-    buf_add_text(out, "logging.getLogger(");
-    render_key(out, name, false);
-    buf_add_char(out, ')');
 }
 
 /* Drops what two sequences share at either end. */
@@ -270,7 +296,7 @@ static bool is_plain_instance(PyObject *object) {
 static void write_differences(const Pen pens[2], PyObject *const objects[2]) {
     Edges storage[2] = {0}, kept[2] = {0};
     Excerpt sides[2] = {0};
-    bool has_contents = is_container(objects[NOW]);
+    bool has_contents = shape_is_container(objects[NOW]);
     for (Era era = THEN; era <= NOW; era++) {
         EdgeSpan edges = compare_edges_of(objects[era], era, &storage[era]);
         sides[era].edges = has_contents ? compare_contents(edges) : edges;
@@ -289,9 +315,11 @@ static void write_differences(const Pen pens[2], PyObject *const objects[2]) {
 }
 
 void render_change(Buf *before, Buf *after, PyObject *old, PyObject *new, bool secret) {
-    const Pen pens[] = {pen_for(before, THEN, secret), pen_for(after, NOW, secret)};
+    Pen pens[] = {pen_for(before, THEN, secret), pen_for(after, NOW, secret)};
+    if (is_text(old) && is_text(new))
+        pens[THEN].skip = pens[NOW].skip = shared_start(old, new);
     if (old && new &&Py_TYPE(old) == Py_TYPE(new) &&
-        (is_container(new) || is_plain_instance(new))) {
+        (shape_is_container(new) || is_plain_instance(new))) {
         write_differences(pens, (PyObject *[]){old, new});
     } else {
         write_value(pens[THEN], old);

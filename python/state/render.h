@@ -6,7 +6,6 @@
 
 /* A dict's key, or a set's member, as part of a path. */
 void render_key(Buf *out, PyObject *key, bool secret);
-void render_logger_path(Buf *out, PyObject *name);
 /* What `old` was and what `new` is, which may be one object, and of long ones the parts that
  * differ. NULL stands for absence. */
 void render_change(Buf *before, Buf *after, PyObject *old, PyObject *new, bool secret);

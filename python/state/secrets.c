@@ -10,15 +10,16 @@ enum {
     LONGEST_NAME = 64,
     SHORTEST_WHOLE = 3, /* a shorter value is not recognised even on its own */
     SHORTEST_PART = 8,  /* nor a shorter one within other text, unless its name is secret */
+    SHORTEST_NAMED = 6, /* nor a shorter one of a secret name in Python */
     MOST_PARTS = 2000,
 };
 
-static const char *const secret_parts[] = {
-    "passw",      "passphrase", "secret",     "credential", "apikey",        "accesskey",
-    "privatekey", "sessionid",  "session_id", "authtoken",  "authorization", "environ"};
-static const char *const secret_words[] = {"key", "keys",  "token",  "tokens",  "auth",  "pass",
-                                           "pw",  "pwd",   "pin",    "salt",    "dsn",   "jwt",
-                                           "otp", "creds", "cookie", "cookies", "bearer"};
+static const char *const secret_parts[] = {"passw",      "passphrase", "secret",       "credential",
+                                           "apikey",     "accesskey",  "privatekey",   "sessionid",
+                                           "session_id", "authtoken",  "authorization"};
+static const char *const secret_words[] = {
+    "key",  "keys", "token", "tokens", "auth",  "pass",   "pw",      "pwd",    "pin",
+    "salt", "dsn",  "jwt",   "otp",    "creds", "cookie", "cookies", "bearer", "environ"};
 static const char *const token_prefixes[] = {"ghp_",  "gho_",  "ghs_",  "github_pat_", "glpat-",
                                              "xoxb-", "xoxp-", "sk-",   "sk_live_",    "sk_test_",
                                              "AKIA",  "eyJ",   "pypi-", "npm_"};
@@ -79,11 +80,8 @@ static void remember(Str value, const char *mark, bool is_part) {
 }
 
 void secrets_notice(PyObject *key, PyObject *value) {
-    if (!value || key == value || !(PyUnicode_Check(value) || PyBytes_Check(value)) ||
-        !secrets_is_key(key))
-        return;
-    Str text = str(text_of(value));
-    if (text.length >= SHORTEST_PART - 2)
+    Str text = str(key == value ? NULL : text_of(value));
+    if (text.length >= SHORTEST_NAMED && secrets_is_key(key))
         remember(text, WITHHELD, text.length >= SHORTEST_PART);
 }
 

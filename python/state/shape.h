@@ -36,6 +36,12 @@ static inline const Shape *shape_of(PyObject *object) {
     return shape_of_type(Py_TYPE(object));
 }
 
+/* Whether it is a builtin container, or of a subclass of one. */
+static inline bool shape_is_container(PyObject *object) {
+    Holds holds = shape_of(object)->holds;
+    return holds != HOLDS_NOTHING && holds < HOLDS_CACHE;
+}
+
 /* The dict of the object's attributes, borrowed, or NULL. */
 PyObject *shape_dict(const Shape *shape, PyObject *object);
 /* The tp_traverse of `type`, or NULL if it may not be called on `object`. */

@@ -1,6 +1,6 @@
 #include "python/state/snapshot.h"
 
-#include "python/state/render.h"
+#include "python/state/path.h"
 #include "python/state/secrets.h"
 
 Snapshot snapshot;
@@ -106,9 +106,9 @@ static void add_loggers(void) {
     snapshot.loggers = native_attribute(manager, "loggerDict");
     for (Py_ssize_t at = 0;
          snapshot.loggers && PyDict_Next(snapshot.loggers, &at, &name, &logger);) {
-        AUTO_BUF Buf path = {0};
-        render_logger_path(&path, name);
-        add_root(logger, buf_text(&path), ORIGIN_PROCESS);
+        AUTO_PATH Path path = {0};
+        path_to_logger(&path, name);
+        add_root(logger, buf_text(&path.text), ORIGIN_PROCESS);
     }
 }
 
@@ -132,7 +132,7 @@ static void expand(uint32_t index) {
     Node *node = &snapshot.nodes.at[index];
     PyObject *object = node->object, *attributes = node->shares_dict ? NULL : node->dict;
     const Shape *shape = shape_of(object);
-    bool may_hold_secrets = node->origin != ORIGIN_STDLIB;
+    bool may_hold_secrets = node->origin == ORIGIN_PROJECT;
     node->first_edge = (uint32_t)snapshot.edges.count;
     edges_read(&snapshot.edges, object, attributes);
     node->edge_count = (uint32_t)snapshot.edges.count - node->first_edge;

@@ -75,7 +75,8 @@ static size_t shared_start(PyObject *old, PyObject *new) {
         shared++;
     if (shared < LONGEST_TEXT - ELLIPSIS || shared >= LONGEST_COMPARED)
         return 0;
-    return text_head(buf_str(&first), shared - LONGEST_TEXT / 3).length;
+    size_t skip = text_head(buf_str(&first), shared - LONGEST_TEXT / 3).length;
+    return skip > ELLIPSIS ? skip : 0;
 }
 
 /* The repr that C code gives, for classes where that asks nothing of other objects. */

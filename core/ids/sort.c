@@ -109,8 +109,7 @@ void ids_sort(Strings *ids) {
         ids->at[i] = (const char *)(uintptr_t)items[i].key;
 }
 
-void ids_sort_unique(Strings *ids) {
-    ids_sort(ids);
+void ids_drop_repeats(Strings *ids) {
     size_t kept = 0;
     vec_each (id, ids)
         if (!kept || strcmp(ids->at[kept - 1], *id) != 0)

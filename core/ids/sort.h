@@ -14,5 +14,5 @@ void keyed_sort(Keyed *items, size_t count);
 
 /* Sorts bytewise. */
 void ids_sort(Strings *ids);
-/* Sorts bytewise, and drops repeats. */
-void ids_sort_unique(Strings *ids);
+/* Keeps one of each id in a sorted list. */
+void ids_drop_repeats(Strings *ids);

@@ -39,6 +39,15 @@ void report_files_release(ReportFiles *files) {
     vec_release(files);
 }
 
+unsigned long report_file_shard(const char *path) {
+    const char *name = path_file_name(path);
+    if (!str_starts_with(str(name), "shard-"))
+        return NOT_A_SHARD;
+    name += strlen("shard-");
+    size_t digits = strspn(name, "0123456789");
+    return digits && strcmp(name + digits, ".xml") == 0 ? strtoul(name, NULL, 10) : NOT_A_SHARD;
+}
+
 const char *path_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

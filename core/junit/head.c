@@ -32,15 +32,12 @@ static void add_property(Heads *heads, const Element *property) {
 }
 
 void heads_visit(Heads *heads, const Element *element) {
-    Nanos time;
     if (element->tag == TAG_PROPERTY)
         add_property(heads, element);
-    else if (element->depth > 1 || seconds_parse(element_attribute(element, "time"), &time))
-        return;
     else if (element->depth == 0)
-        heads->root_seconds = nanos_to_seconds(time);
-    else
-        heads->suite_seconds += nanos_to_seconds(time);
+        heads->root_seconds = nanos_to_seconds(MAX(element_time(element), 0));
+    else if (element->depth == 1 && element->tag == TAG_TESTSUITE)
+        heads->suite_seconds += nanos_to_seconds(MAX(element_time(element), 0));
 }
 
 static void renumber_workers(Heads *heads, Process *processes, size_t count) {

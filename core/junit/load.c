@@ -32,11 +32,9 @@ static void add_case(Loader *loader, Str id, Str class, double seconds) {
 }
 
 static void open_case(Loader *loader, const Element *element) {
-    Nanos time;
-    bool timed = !seconds_parse(str_trim(element_attribute(element, "time")), &time);
-    element_case_id(element, &loader->id);
-    add_case(loader, buf_str(&loader->id.spelt), element_attribute(element, "classname"),
-             timed ? nanos_to_seconds(time) : 0);
+    case_id_read(&loader->id, element);
+    add_case(loader, case_id_spelt(&loader->id), element_attribute(element, "classname"),
+             nanos_to_seconds(MAX(element_time(element), 0)));
     Case *test = vec_last(&loader->results->cases);
     Str file = element_attribute(element, "file");
     if (file.length) {

@@ -12,8 +12,13 @@ Verdict verdict_of(Counts counts, size_t shards) {
     return verdict;
 }
 
+char *verdict_text(Verdict verdict) {
+    return xformat("%s cases=%zu failures=%zu errors=%zu shards=%zu",
+                   verdict.passed ? "PASS" : "FAIL", verdict.cases, verdict.failures,
+                   verdict.errors, verdict.shards);
+}
+
 void verdict_print(FILE *out, Verdict verdict) {
-    fprintf(out, "%s cases=%zu failures=%zu errors=%zu shards=%zu\n",
-            verdict.passed ? "PASS" : "FAIL", verdict.cases, verdict.failures, verdict.errors,
-            verdict.shards);
+    AUTO_FREE char *text = verdict_text(verdict);
+    fprintf(out, "%s\n", text);
 }

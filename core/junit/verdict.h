@@ -12,4 +12,6 @@ typedef struct {
 
 /* What `merge` would make of the reports of `shards` shards that hold these counts in all. */
 Verdict verdict_of(Counts counts, size_t shards);
+/* The line without its ending, which the caller frees. */
+char *verdict_text(Verdict verdict);
 void verdict_print(FILE *out, Verdict verdict);

@@ -1,8 +1,13 @@
 #include "core/junit/write.h"
 
+#include "core/base/text.h"
 #include "core/ids/id.h"
 #include "core/junit/attachments.h"
 #include "core/timing/seconds.h"
+
+enum {
+    SUMMARY_LENGTH = 200
+};
 
 static const char no_result[] = "no result was recorded for this test";
 
@@ -33,11 +38,13 @@ static void write_location(XmlOut *out, const Detail *detail) {
 }
 
 /* Some systems show only the message and others only the text, so each stands in for the other. */
-static void write_trouble(XmlOut *out, Tag tag, const Trouble *trouble) {
-    Str type = str(trouble->type), message = str(trouble->message);
+void report_write_trouble(XmlOut *out, Tag tag, Str type, Str message, const Clip *details) {
     Buf *text = xml_scratch(out);
-    clip_write(&trouble->text, text);
-    if (!message.length && tag != TAG_SKIPPED)
+    clip_write(details, text);
+    Str words = str_trim(buf_str(text));
+    if (!message.length && (tag == TAG_SKIPPED || !type.length))
+        str_next(&(Str){words.at, text_head(words, SUMMARY_LENGTH).length}, '\n', &message);
+    else if (!message.length)
         message = type;
     xml_open(out, tag);
     if (type.length || tag_is_attempt(tag))
@@ -45,10 +52,14 @@ static void write_trouble(XmlOut *out, Tag tag, const Trouble *trouble) {
     xml_attribute(out, "message", message);
     if (tag_is_attempt(tag))
         xml_open(out, TAG_STACK_TRACE);
-    xml_text(out, text->length ? buf_str(text) : message);
+    xml_text(out, !words.length ? message : tag_is_attempt(tag) ? words : buf_str(text));
     if (tag_is_attempt(tag))
         xml_close(out);
     xml_close(out);
+}
+
+static void write_trouble(XmlOut *out, Tag tag, const Trouble *trouble) {
+    report_write_trouble(out, tag, str(trouble->type), str(trouble->message), &trouble->text);
 }
 
 static void write_outcome(XmlOut *out, const Case *test) {

@@ -191,15 +191,24 @@ Str element_attribute(const Element *element, const char *name) {
     return (Str){NULL, 0};
 }
 
-void element_case_id(const Element *element, CaseId *id) {
+Nanos element_time(const Element *element) {
+    Nanos time;
+    return seconds_parse(str_trim(element_attribute(element, "time")), &time) ? NO_RECORD : time;
+}
+
+void case_id_read(CaseId *id, const Element *element) {
     Str class = element_attribute(element, "classname"), name = element_attribute(element, "name");
     buf_clear(&id->plain);
     buf_add_str(&id->plain, class);
     if (class.length && name.at)
         buf_add_char(&id->plain, '.');
     buf_add_str(&id->plain, name);
+}
+
+Str case_id_spelt(CaseId *id) {
     buf_clear(&id->spelt);
     id_spell(&id->spelt, buf_str(&id->plain));
+    return buf_str(&id->spelt);
 }
 
 void case_id_release(CaseId *id) {

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/junit/tags.h"
+#include "core/timing/seconds.h"
 
 typedef struct {
     const char *path;
@@ -41,8 +42,12 @@ bool looks_like_xml(Str start);
 
 /* The attribute's value; `at` is NULL if the element has none of that name. */
 Str element_attribute(const Element *element, const char *name);
+/* Its `time`, or NO_RECORD if that is absent, negative or not a number. */
+Nanos element_time(const Element *element);
 /* Replaces `id` with that of a testcase. */
-void element_case_id(const Element *element, CaseId *id);
+void case_id_read(CaseId *id, const Element *element);
+/* Its list spelling, valid until the next call. */
+Str case_id_spelt(CaseId *id);
 void case_id_release(CaseId *id);
 /* Whether a testcase's `status`, as googletest and CTest write it, says that it was left out. */
 bool element_is_disabled(const Element *element);

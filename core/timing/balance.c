@@ -1,6 +1,7 @@
 #include "core/timing/balance.h"
 
 #include "core/timing/loads.h"
+#include "core/timing/packing.h"
 
 enum {
     DESCRIBED_SHARDS = 64
@@ -22,7 +23,23 @@ static uint32_t *longest_first(const Workload *workload, uint32_t count) {
 }
 
 static uint32_t *balance(const Workload *workload, uint32_t count) {
-    return longest_first(workload, count);
+    uint32_t *shard_of = longest_first(workload, count);
+    if (!workload->fixtures.count || count == 1)
+        return shard_of;
+    AUTO_TREE Tree tree = tree_make(workload);
+    const Node *root = &tree.nodes[tree.root];
+    Nanos ideal = MAX(root->total / count, root->peak);
+    Packing best = {count, shard_of, workload_heaviest(workload, shard_of, count),
+                    ideal + ideal / 100};
+    /* Where fixtures cost next to nothing, LPT has weighed all that matters. */
+    Nanos fixtures = 0;
+    vec_each (fixture, &workload->fixtures)
+        fixtures = nanos_add(fixtures, fixture->cost);
+    if (fixtures > ideal / 1000 && root->total < NANOS_LIMIT) {
+        packing_fill(&best, &tree);
+        packing_anneal(&best, &tree);
+    }
+    return shard_of;
 }
 
 uint32_t *balance_split(const Workload *workload, const Strings *ids, uint32_t count, SplitBy by) {

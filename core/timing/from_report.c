@@ -26,9 +26,8 @@ static bool shows_test_never_ran(const Element *element, Nanos time) {
 static void on_open(void *context, const Element *element) {
     Reader *reader = context;
     if (element->tag == TAG_TESTCASE) {
-        element_case_id(element, &reader->id);
-        if (seconds_parse(str_trim(element_attribute(element, "time")), &reader->time))
-            reader->time = NO_RECORD;
+        case_id_read(&reader->id, element);
+        reader->time = element_time(element);
     } else if (element->tag == TAG_PROPERTY) {
         add_cost(reader->timings, element);
     } else if (shows_test_never_ran(element, reader->time)) {
@@ -40,10 +39,9 @@ static void on_close(void *context, Tag tag) {
     Reader *reader = context;
     if (tag != TAG_TESTCASE)
         return;
-    Buf *id = &reader->id.spelt;
-    if (id->length && id->length <= ID_MAX_LENGTH)
-        samples_add(&reader->timings->tests, buf_str(id), reader->time);
-    buf_clear(id);
+    Str id = case_id_spelt(&reader->id);
+    if (id.length && id.length <= ID_MAX_LENGTH)
+        samples_add(&reader->timings->tests, id, reader->time);
 }
 
 bool timings_add_report(Timings *timings, XmlSource source, Error *error) {

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/ids/lines.h"
 #include "core/junit/folder.h"
@@ -94,6 +95,39 @@ static Timings *settled_if(bool complete, Timings *timings) {
 Timings *timings_read(const char *path, bool may_be_absent, Error *error) {
     Timings *timings = xcalloc(1, sizeof *timings);
     return settled_if(add_path(timings, path, may_be_absent, error), timings);
+}
+
+typedef struct {
+    const char *timings_path, *list_path;
+    Timings *timings;
+    IdList *list;
+    Error timings_error, list_error;
+} Inputs;
+
+static void read_input(void *context, size_t which, UNUSED size_t end) {
+    Inputs *inputs = context;
+    if (which == 0)
+        inputs->timings = timings_read(inputs->timings_path, false, &inputs->timings_error);
+    else if (id_list_read(inputs->list, inputs->list_path, &inputs->list_error))
+        ids_sort(&inputs->list->ids);
+}
+
+Timings *timings_read_with_list(const char *path, const char *list_path, IdList *list,
+                                Error *error) {
+    if (list_path && strcmp(path, "-") == 0 && strcmp(list_path, "-") == 0) {
+        error_set(error, "the timings and the list cannot both be standard input");
+        return NULL;
+    }
+    Inputs inputs = {path, list_path, NULL, list};
+    xml_prepare_threads();
+    parallel_for(list_path ? 2 : 1, 1, read_input, &inputs);
+    if (inputs.timings && !inputs.list_error.message)
+        return inputs.timings;
+    error_set(error, "%s", (inputs.timings ? inputs.list_error : inputs.timings_error).message);
+    error_release(&inputs.timings_error);
+    error_release(&inputs.list_error);
+    timings_free(inputs.timings);
+    return NULL;
 }
 
 Timings *timings_parse(const char *name, Str content, Error *error) {

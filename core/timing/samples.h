@@ -5,8 +5,6 @@
 #include "core/ids/sort.h"
 #include "core/timing/seconds.h"
 
-#define NO_RECORD ((Nanos)-1)
-
 typedef struct {
     Names names;
     VEC(Nanos) times;   /* parallel to `names`; NO_RECORD for a name that was never timed */

@@ -7,6 +7,7 @@
 
 typedef int64_t Nanos;
 
+#define NO_RECORD ((Nanos)-1)
 #define NANOS_PER_SECOND ((Nanos)1000000000)
 /* Sums stop here, at some nine years, which leaves room to add and scale a few of them. */
 #define NANOS_LIMIT ((Nanos)1 << 58)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/ids/list.h"
 #include "core/run/results.h"
 #include "core/timing/samples.h"
 
@@ -18,6 +19,9 @@ typedef struct Timings {
 /* Reads any TIMINGS form. With `may_be_absent`, a missing path holds no records.
  * Free the result with timings_free. */
 Timings *timings_read(const char *path, bool may_be_absent, Error *error);
+/* As timings_read, while another thread reads `list_path`, unless it is NULL, and sorts it. */
+Timings *timings_read_with_list(const char *path, const char *list_path, IdList *list,
+                                Error *error);
 /* As timings_read, from the content of the file called `name`. */
 Timings *timings_parse(const char *name, Str content, Error *error);
 /* Call this after adding the last sample. */

@@ -137,22 +137,13 @@ static bool lock_folder(const char *folder, Error *error) {
            error_set(error, "another run is writing its reports to %s", folder);
 }
 
-static bool is_shard_report(const char *path) {
-    const char *name = path_file_name(path);
-    if (!str_starts_with(str(name), "shard-"))
-        return false;
-    name += strlen("shard-");
-    size_t digits = strspn(name, "0123456789");
-    return digits && strcmp(name + digits, ".xml") == 0;
-}
-
 bool output_prepare_reports(const char *folder, Error *error) {
     AUTO_REPORT_FILES ReportFiles files = {0};
     if (!folder_create(folder, error) || !lock_folder(folder, error) ||
         !report_files_list(&files, folder, error))
         return false;
     vec_each (file, &files) {
-        if (!is_shard_report(*file))
+        if (report_file_shard(*file) == NOT_A_SHARD)
             return error_set(error, "%s is not a shard's report; move it, or use another folder",
                              *file);
         if (!check_replaceable(*file, OUTPUT_XML, error))

@@ -67,6 +67,12 @@ void target_release(Target *target) {
     target->path = NULL;
 }
 
+bool path_is_same(const char *a, const char *b) {
+    struct stat one, other;
+    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 char *path_folder(const char *path) {
     size_t length = (size_t)(path_file_name(path) - path);
     return length ? str_copy((Str){path, MAX(length - 1, 1)}) : xstrdup(".");

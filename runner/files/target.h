@@ -22,6 +22,8 @@ typedef struct {
 bool target_find(Target *target, const char *path, Error *error);
 void target_release(Target *target);
 
+/* Whether both exist, and are the same file or folder. */
+bool path_is_same(const char *a, const char *b);
 /* The folder that holds `path`, which the caller frees. */
 char *path_folder(const char *path);
 /* As mkdir -p. */

@@ -1,0 +1,31 @@
+#include "core/ids/list.h"
+#include "core/timing/split.h"
+#include "runner/cli/command.h"
+#include "runner/files/printer.h"
+
+static Status order(const Options *options, Error *error) {
+    AUTO_ID_LIST IdList list = {0};
+    AUTO_TIMINGS Timings *timings =
+        timings_read_with_list(options->arguments.at[0], options->arguments.at[1], &list, error);
+    if (!timings)
+        return STATUS_UNUSABLE;
+    order_by_time(&list.ids, timings);
+    AUTO_PRINTER Buf out = {0};
+    vec_each (id, &list.ids) {
+        buf_add_text(&out, *id);
+        printer_end_line(&out);
+    }
+    return STATUS_PASSED;
+}
+
+const Command order_command = {
+    .name = "order",
+    .arguments = "TIMINGS LIST",
+    .least = 2,
+    .most = 2,
+    .summary = "sort a list by recorded time, quickest first",
+    .description = "Prints LIST by recorded time, ascending, with ties by id. A test with no "
+                   "record counts as 0 seconds, so new tests come first.",
+    .example = "ostraka list tests | ostraka order timings.txt -",
+    .run = order,
+};

@@ -88,7 +88,7 @@ static bool is_new_submodule(const Node *node, const Edge *edge) {
 }
 
 static void add_pair(Changes *changes, const Node *node, Pair pair) {
-    const Edge *edge = pair.before ? pair.before : pair.after;
+    const Edge *edge = pair.edge;
     PyObject *old = pair.before ? pair.before->value : NULL;
     PyObject *new = pair.after ? pair.after->value : NULL;
     if (changes->count >= MOST_CHANGES || (!old && is_new_submodule(node, edge)))
@@ -141,8 +141,7 @@ static void add_difference(Changes *changes, const Difference *difference) {
     AUTO_VEC Pairs named = {0};
     AUTO_VEC Pairs contents = {0};
     vec_each (pair, &difference->differing)
-        vec_push(edge_is_content(pair->before ? pair->before : pair->after) ? &contents : &named,
-                 *pair);
+        vec_push(edge_is_content(pair->edge) ? &contents : &named, *pair);
     if (named.count > MOST_ATTRIBUTES) {
         add_whole(changes, node, REMEDY_NODES, false);
         return;
@@ -219,9 +218,12 @@ void changes_find(Changes *changes) {
     find_changed(&changed);
     for (size_t i = 0; i < changed.count && changes->count < MOST_CHANGES; i++) {
         const Node *node = &snapshot.nodes.at[changed.at[i]], *top = global_above(node);
-        if (pointers_add(&branch_index, top, (uint32_t)branches.count))
+        size_t at = MIN(pointers_find(&branch_index, top), branches.count);
+        if (at == branches.count) {
+            pointers_add(&branch_index, top, (uint32_t)at);
             vec_push(&branches, (Branch){top});
-        Branch *branch = &branches.at[pointers_find(&branch_index, top)];
+        }
+        Branch *branch = &branches.at[at];
         AUTO(difference_release) Difference difference = {0};
         if (branch->listed++ >= MOST_NODES)
             vec_push(&branch->folded, changed.at[i]);

@@ -68,7 +68,7 @@ static bool same_key(const Edge *a, const Edge *b) {
 
 static void add_if_differing(Pairs *differing, const Edge *before, const Edge *after) {
     if (!before || !after || !same_constant(before->value, after->value, CONSTANT_DEPTH))
-        vec_push(differing, (Pair){before, after});
+        vec_push(differing, (Pair){before, after, before ? before : after});
 }
 
 /* An edge leaves its chain once it is paired, so that many with one key cost no more. */

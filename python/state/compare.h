@@ -8,9 +8,9 @@ typedef enum {
     NOW,
 } Era;
 
-/* One of the two may be NULL. */
 typedef struct {
-    const Edge *before, *after;
+    const Edge *before, *after; /* one of them may be NULL */
+    const Edge *edge;           /* `before` if there is one, else `after` */
 } Pair;
 
 typedef VEC(Pair) Pairs;

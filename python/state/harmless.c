@@ -16,14 +16,16 @@ static const char *const places[] = {
     "mimetypes.inited",
     "mimetypes.suffix_map",
     "mimetypes.types_map",
-    "multiprocessing.process._dangling",
-    "multiprocessing.process._process_counter",
+    "multiprocessing.context._tls",
+    "multiprocessing.process",
+    "multiprocessing.reduction",
     "multiprocessing.util",
     "random._inst",
     "sys.last_exc",
     "sys.last_traceback",
     "sys.last_type",
     "sys.last_value",
+    "sys.lazy_modules",
     "sysconfig._CONFIG_VARS",
     "sysconfig._CONFIG_VARS_INITIALIZED",
     "tempfile._name_sequence",
@@ -93,6 +95,10 @@ bool harmless_change(const char *path, const Node *node, PyObject *old, PyObject
     if (old && is_code(old) && PyModule_Check(node->object))
         return false;
     if (old == Py_None && node->origin == ORIGIN_STDLIB && native_is(new, "re.Pattern"))
+        return true;
+    /* What a module of the standard library imports on first use. */
+    if (!old && node->origin == ORIGIN_STDLIB && native_item(node->dict, "__getattr__") &&
+        PyType_Check(new))
         return true;
     if (strcmp(path, "tempfile.tempdir") == 0)
         return old == Py_None;

@@ -68,7 +68,7 @@ static void add_element(Path *path, const Node *node, const Edge *edge) {
     else
         buf_format(&path->text, "[%u]", edge->position);
     path->secret |= secrets_is_key(variable) || secrets_is_key(parameter) ||
-                    (edge->position && secrets_is_key(edge[-1].value));
+                    (edge->position && secrets_is_label(edge[-1].value));
 }
 
 static void add_variable(Path *path, PyObject *key) {

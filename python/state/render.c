@@ -161,7 +161,7 @@ static bool is_announced(PyObject *object, const Edge *edge) {
         fields = native_item(native_class_dict(type), "_fields");
     if (fields && PyTuple_Check(fields) && edge->position < PyTuple_Size(fields))
         return secrets_is_key(PyTuple_GetItem(fields, edge->position));
-    return edge->position && secrets_is_key(edge[-1].value);
+    return edge->position && secrets_is_label(edge[-1].value);
 }
 
 static void write_edges(Pen pen, PyObject *object, Excerpt excerpt) {

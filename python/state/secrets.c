@@ -71,6 +71,10 @@ bool secrets_is_key(PyObject *key) {
     return strnlen(name, LONGEST_NAME + 1) <= LONGEST_NAME && secrets_is_name(name);
 }
 
+bool secrets_is_label(PyObject *element) {
+    return secrets_is_key(element) && !strpbrk(text_of(element), "./");
+}
+
 static void remember(Str value, const char *mark, bool is_part) {
     if (value.length < SHORTEST_WHOLE || names_add(&values, value) < secrets.count)
         return;

@@ -10,6 +10,9 @@ bool secrets_is_name(const char *name);
 /* Whether the object is a str or bytes that is such a name. */
 bool secrets_is_key(PyObject *key);
 
+/* Whether an element of a sequence makes the next a secret, as "--password" does. */
+bool secrets_is_label(PyObject *element);
+
 /* Remembers `value` if `key` makes it a secret. Either may be NULL. */
 void secrets_notice(PyObject *key, PyObject *value);
 void secrets_notice_environment(void);

@@ -103,6 +103,7 @@ static void add_loggers(void) {
     PyObject *logging = native_module("logging"), *name, *logger;
     PyObject *manager = native_attribute(native_attribute(logging, "Logger"), "manager");
     add_root(native_attribute(logging, "root"), "logging.getLogger()", ORIGIN_PROCESS);
+    add_root(manager, "logging.root.manager", ORIGIN_PROCESS);
     snapshot.loggers = native_attribute(manager, "loggerDict");
     for (Py_ssize_t at = 0;
          snapshot.loggers && PyDict_Next(snapshot.loggers, &at, &name, &logger);) {

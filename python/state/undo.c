@@ -103,7 +103,7 @@ bool undo_node(const Node *node) {
     node_read_again(node, &now);
     bool refill = !compare_edges(node_edges(node), edges_span(&now), &differing), done = true;
     vec_each (pair, &differing) {
-        Edge old = pair->before ? *pair->before : *pair->after;
+        Edge old = *pair->edge;
         if (!pair->before)
             old.value = NULL;
         if (edge_is_content(&old))

@@ -1,5 +1,6 @@
 #include "core/ids/sort.h"
 
+#include <endian.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -59,9 +60,12 @@ void keyed_sort(Keyed *items, size_t count) {
 /* The first bytes of `text` as a number that sorts as they do. */
 static uint64_t prefix_of(const char *text) {
     uint64_t key = 0;
-    for (int i = 0; i < KEY_BYTES && text[i]; i++)
-        key |= (uint64_t)(unsigned char)text[i] << 8 * (KEY_BYTES - 1 - i);
-    return key;
+    size_t length = strnlen(text, KEY_BYTES);
+    if (length == KEY_BYTES)
+        memcpy(&key, text, KEY_BYTES); /* one instruction, which the general case is not */
+    else
+        memcpy(&key, text, length);
+    return be64toh(key);
 }
 
 /* Items whose ids agree in their first `depth` bytes. */
@@ -77,7 +81,12 @@ static void sort_by_id(Keyed *items, const Strings *ids) {
         Tie tie = ties.at[--ties.count];
         Keyed *part = items + tie.first;
         for (size_t i = 0; i < tie.count; i++)
-            part[i].key = prefix_of(ids->at[part[i].index] + tie.depth);
+            part[i].key = (uintptr_t)(ids->at[part[i].index] + tie.depth);
+        for (size_t i = 0; i < tie.count; i++) {
+            if (i + PREFETCH_DISTANCE < tie.count)
+                __builtin_prefetch((const char *)(uintptr_t)part[i + PREFETCH_DISTANCE].key);
+            part[i].key = prefix_of((const char *)(uintptr_t)part[i].key);
+        }
         radix_sort(part, scratch, tie.count);
         for (size_t start = 0, end = 0; start < tie.count; start = end) {
             while (end < tie.count && part[end].key == part[start].key)
@@ -90,23 +99,38 @@ static void sort_by_id(Keyed *items, const Strings *ids) {
 }
 
 static bool is_sorted(const Strings *ids) {
-    for (size_t i = 1; i < ids->count; i++)
+    for (size_t i = 1; i < ids->count; i++) {
+        ids_prefetch(ids, i);
         if (strcmp(ids->at[i - 1], ids->at[i]) > 0)
             return false;
+    }
     return true;
 }
 
-void ids_sort(Strings *ids) {
+uint32_t *ids_sort_tracked(Strings *ids) {
     if (is_sorted(ids))
-        return;
+        return NULL;
     AUTO_FREE Keyed *items = xcalloc(ids->count, sizeof *items);
     for (uint32_t i = 0; i < ids->count; i++)
         items[i].index = i;
     sort_by_id(items, ids);
+    uint32_t *origins = xcalloc(ids->count, sizeof *origins);
     for (size_t i = 0; i < ids->count; i++)
-        items[i].key = (uintptr_t)ids->at[items[i].index];
+        origins[i] = items[i].index;
+    ids_rearrange(ids, origins);
+    return origins;
+}
+
+void ids_sort(Strings *ids) {
+    free(ids_sort_tracked(ids));
+}
+
+void ids_rearrange(Strings *ids, const uint32_t *origins) {
+    AUTO_FREE const char **arranged = xcalloc(ids->count, sizeof *arranged);
     for (size_t i = 0; i < ids->count; i++)
-        ids->at[i] = (const char *)(uintptr_t)items[i].key;
+        arranged[i] = ids->at[origins[i]];
+    for (size_t i = 0; i < ids->count; i++)
+        ids->at[i] = arranged[i];
 }
 
 void ids_drop_repeats(Strings *ids) {

@@ -14,6 +14,8 @@ enum {
     ATTRIBUTE_LIMIT = 2 * ID_MAX_LENGTH,
 };
 
+static const char *const case_attributes[] = {"classname", "name", "time"};
+
 struct XmlOut {
     xmlTextWriter *writer;
     int fd;
@@ -21,6 +23,7 @@ struct XmlOut {
     int depth;
     bool has_children; /* the innermost open element */
     Buf pending, clean, scratch;
+    Buf held; /* the start tag of a case that is open, but not yet written */
 };
 
 static void flush(XmlOut *out) {
@@ -80,12 +83,33 @@ bool xml_out_finish(XmlOut *out) {
     buf_release(&out->pending);
     buf_release(&out->clean);
     buf_release(&out->scratch);
+    buf_release(&out->held);
     free(out);
     errno = failure;
     return !failure;
 }
 
+static void open_case_now(XmlOut *out, const Str *values) {
+    xml_open(out, TAG_TESTCASE);
+    for (size_t i = 0; i < COUNT_OF(case_attributes); i++)
+        xml_attribute(out, case_attributes[i], values[i]);
+}
+
+/* The held case turns out to have more than its three attributes. */
+static void open_held_case(XmlOut *out) {
+    Str rest = buf_str(&out->held), values[COUNT_OF(case_attributes)];
+    if (!rest.length)
+        return;
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        str_next(&rest, '"', &values[i]);
+        str_next(&rest, '"', &values[i]);
+    }
+    out->held.length = 0;
+    open_case_now(out, values);
+}
+
 void xml_open(XmlOut *out, Tag tag) {
+    open_held_case(out);
     if (out->depth)
         start_line(out);
     check(out, xmlTextWriterStartElement(out->writer, BAD_CAST tag_name(tag)));
@@ -94,14 +118,22 @@ void xml_open(XmlOut *out, Tag tag) {
 }
 
 void xml_close(XmlOut *out) {
-    out->depth--;
-    if (out->has_children)
-        start_line(out);
-    check(out, xmlTextWriterEndElement(out->writer));
+    if (out->held.length) {
+        buf_add(&out->held, "/>", 2);
+        check(out,
+              xmlTextWriterWriteRawLen(out->writer, BAD_CAST out->held.at, (int)out->held.length));
+        out->held.length = 0;
+    } else {
+        out->depth--;
+        if (out->has_children)
+            start_line(out);
+        check(out, xmlTextWriterEndElement(out->writer));
+    }
     out->has_children = true;
 }
 
 void xml_attribute(XmlOut *out, const char *name, Str value) {
+    open_held_case(out);
     const xmlChar *text = cleaned(out, text_head(value, ATTRIBUTE_LIMIT));
     check(out, xmlTextWriterWriteAttribute(out->writer, BAD_CAST name, text));
 }
@@ -117,11 +149,32 @@ void xml_text(XmlOut *out, Str text) {
         check(out, xmlTextWriterWriteString(out->writer, cleaned(out, text)));
 }
 
+static bool needs_no_escape(Str value) {
+    bool special = value.length > ATTRIBUTE_LIMIT;
+    for (size_t i = 0; i < value.length; i++) {
+        char byte = value.at[i];
+        special |=
+            byte < ' ' || byte > '~' || byte == '"' || byte == '&' || byte == '<' || byte == '>';
+    }
+    return !special;
+}
+
+/* Nearly every case passes and has a plain id. Handing libxml2 such a one whole is far
+ * quicker than building it attribute by attribute. */
 void xml_open_case(XmlOut *out, Str class, Str name, Str time) {
-    xml_open(out, TAG_TESTCASE);
-    xml_attribute(out, "classname", class);
-    xml_attribute(out, "name", name);
-    xml_attribute(out, "time", time);
+    if (!needs_no_escape(class) || !needs_no_escape(name) || !needs_no_escape(time)) {
+        open_case_now(out, (Str[]){class, name, time});
+        return;
+    }
+    const Str parts[] = {str("\n  <testcase classname=\""),
+                         class,
+                         str("\" name=\""),
+                         name,
+                         str("\" time=\""),
+                         time,
+                         str("\"")};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        buf_add_str(&out->held, parts[i]);
 }
 
 Buf *xml_scratch(XmlOut *out) {

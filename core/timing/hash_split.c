@@ -4,6 +4,7 @@
 
 #include "core/base/parallel.h"
 #include "core/ids/id.h"
+#include "core/ids/sort.h"
 
 enum {
     HASH_BATCH = 16384
@@ -42,6 +43,7 @@ static void hash_ids(void *context, size_t first, size_t end) {
     const Hashing *job = context;
     Str previous = {0};
     for (size_t i = first; i < end; i++) {
+        ids_prefetch(job->ids, i);
         Str key = split_key(str(job->ids->at[i]), job->by);
         bool repeated = i > first && job->by != BY_TEST && str_equal(key, previous);
         job->shard_of[i] = repeated ? job->shard_of[i - 1] : hash_of(key) % job->count;

@@ -26,7 +26,8 @@ static bool add_line(Timings *timings, const Lines *lines, Error *error) {
     }
     if (!lines_check_id(lines, id, error))
         return false;
-    samples_add(&timings->tests, id, time);
+    timings->text.at[id.at - timings->text.at + id.length] = '\0';
+    samples_add_borrowed(&timings->tests, id.at, time);
     return true;
 }
 
@@ -49,7 +50,8 @@ static bool looks_like_json(Str content) {
     return !rest.length || strchr("\"'[]{}", *rest.at);
 }
 
-static bool add_content(Timings *timings, const char *name, Str content, Error *error) {
+static bool add_content(Timings *timings, const char *name, Error *error) {
+    Str content = buf_str(&timings->text);
     if (looks_like_xml(content))
         return timings_add_report(timings, (XmlSource){name, content}, error);
     if (looks_like_json(content))
@@ -78,9 +80,7 @@ static bool add_path(Timings *timings, const char *path, bool may_be_absent, Err
         if (exists && S_ISDIR(status.st_mode))
             return add_folder(timings, path, may_be_absent, error);
     }
-    AUTO_BUF Buf content = {0};
-    return input_read(&content, path, error) &&
-           add_content(timings, input_name(path), buf_str(&content), error);
+    return input_read(&timings->text, path, error) && add_content(timings, input_name(path), error);
 }
 
 static Timings *settled_if(bool complete, Timings *timings) {
@@ -132,5 +132,6 @@ Timings *timings_read_with_list(const char *path, const char *list_path, IdList 
 
 Timings *timings_parse(const char *name, Str content, Error *error) {
     Timings *timings = xcalloc(1, sizeof *timings);
-    return settled_if(add_content(timings, name, content, error), timings);
+    buf_add_str(&timings->text, content);
+    return settled_if(add_content(timings, name, error), timings);
 }

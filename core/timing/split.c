@@ -32,24 +32,16 @@ static uint32_t *rank_by_time_and_fixture(const Strings *ids, const Timings *tim
     return order;
 }
 
-/* Frees `order`. */
-static void rearrange(Strings *ids, uint32_t *order) {
-    AUTO_FREE const char **arranged = xcalloc(ids->count, sizeof *arranged);
-    for (size_t i = 0; i < ids->count; i++)
-        arranged[i] = ids->at[order[i]];
-    for (size_t i = 0; i < ids->count; i++)
-        ids->at[i] = arranged[i];
-    free(order);
-}
-
 void order_by_time(Strings *ids, const Timings *timings) {
     ids_sort(ids);
-    rearrange(ids, rank_by_time(ids, timings));
+    AUTO_FREE uint32_t *order = rank_by_time(ids, timings);
+    ids_rearrange(ids, order);
 }
 
 void order_by_time_and_fixture(Strings *ids, const Timings *timings) {
     ids_sort(ids);
-    rearrange(ids, rank_by_time_and_fixture(ids, timings));
+    AUTO_FREE uint32_t *order = rank_by_time_and_fixture(ids, timings);
+    ids_rearrange(ids, order);
 }
 
 static uint32_t *assign_shards(const Strings *ids, const SplitRule *rule) {

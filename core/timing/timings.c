@@ -23,6 +23,7 @@ void timings_free(Timings *timings) {
     samples_release(&timings->aliases);
     for (int kind = 0; kind < COST_KIND_COUNT; kind++)
         samples_release(&timings->costs[kind]);
+    buf_release(&timings->text);
     free(timings->typical);
     free(timings);
 }
@@ -39,14 +40,17 @@ Strings timings_ids(const Timings *timings) {
     Strings ids = {0};
     vec_reserve(&ids, timings->tests.names.count);
     vec_each (name, &timings->tests.names)
-        vec_push(&ids, name->at);
-    ids_sort(&ids);
+        vec_push(&ids, *name);
     return ids;
 }
 
-Nanos timings_find(const Timings *timings, Str id) {
-    Nanos time = samples_find(&timings->tests, id);
-    return time == NO_RECORD ? samples_find(&timings->aliases, id) : time;
+static Nanos find(const Timings *timings, const char *id, size_t *cursor) {
+    Nanos time = samples_find_next(&timings->tests, id, cursor);
+    return time == NO_RECORD ? samples_find(&timings->aliases, str(id)) : time;
+}
+
+Nanos timings_find(const Timings *timings, const char *id) {
+    return find(timings, id, &(size_t){0});
 }
 
 typedef struct {
@@ -57,8 +61,10 @@ typedef struct {
 
 static void look_up(void *context, size_t first, size_t end) {
     const Lookup *lookup = context;
-    for (size_t i = first; i < end; i++)
-        lookup->times[i] = timings_find(lookup->timings, str(lookup->ids->at[i]));
+    for (size_t i = first, cursor = 0; i < end; i++) {
+        ids_prefetch(lookup->ids, i);
+        lookup->times[i] = find(lookup->timings, lookup->ids->at[i], &cursor);
+    }
 }
 
 Nanos *timings_find_all(const Timings *timings, const Strings *ids) {
@@ -81,7 +87,7 @@ Nanos timings_typical(const Timings *timings) {
 }
 
 double timings_estimate(const Timings *timings, const char *id) {
-    Nanos time = timings_find(timings, str(id));
+    Nanos time = timings_find(timings, id);
     return nanos_to_seconds(time == NO_RECORD ? timings_typical(timings) : time);
 }
 

@@ -10,6 +10,7 @@ typedef struct Timings {
     Samples tests;
     Samples aliases; /* the ids that pytest's node ids would have under a deeper top folder */
     Samples costs[COST_KIND_COUNT];
+    Buf text;        /* of the file that was read, if ids point into it */
     size_t recorded; /* tests that have a time */
     Nanos *typical;  /* what timings_typical found, or 0 */
 } Timings;
@@ -34,8 +35,8 @@ size_t timings_count(const Timings *timings);
 /* Every test that the timings name, timed or not, sorted. The caller frees the array. */
 Strings timings_ids(const Timings *timings);
 /* The test's recorded time, or NO_RECORD. */
-Nanos timings_find(const Timings *timings, Str id);
-/* timings_find for each id, in an array that the caller frees. */
+Nanos timings_find(const Timings *timings, const char *id);
+/* timings_find for each id, quickest if they are sorted, in an array that the caller frees. */
 Nanos *timings_find_all(const Timings *timings, const Strings *ids);
 /* The median of the times above 0, or a second if there are none. */
 Nanos timings_typical(const Timings *timings);

@@ -12,6 +12,7 @@ static void print_split(const Strings *ids, const uint32_t *shard_of, uint32_t c
         snprintf(labels[shard], sizeof *labels, "%u ", shard);
     AUTO_PRINTER Buf out = {0};
     for (size_t i = 0; i < ids->count; i++) {
+        ids_prefetch(ids, i);
         buf_add_text(&out, labels[shard_of[i]]);
         buf_add_text(&out, ids->at[i]);
         printer_end_line(&out);

@@ -11,8 +11,9 @@ static Status order(const Options *options, Error *error) {
         return STATUS_UNUSABLE;
     order_by_time(&list.ids, timings);
     AUTO_PRINTER Buf out = {0};
-    vec_each (id, &list.ids) {
-        buf_add_text(&out, *id);
+    for (size_t i = 0; i < list.ids.count; i++) {
+        ids_prefetch(&list.ids, i);
+        buf_add_text(&out, list.ids.at[i]);
         printer_end_line(&out);
     }
     return STATUS_PASSED;

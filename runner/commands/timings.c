@@ -12,6 +12,7 @@ static Status print_timings(const Options *options, Error *error) {
     size_t untimed = 0;
     AUTO_PRINTER Buf out = {0};
     for (size_t i = 0; i < ids.count; i++) {
+        ids_prefetch(&ids, i);
         if (times[i] == NO_RECORD) {
             untimed++;
             continue;

@@ -49,4 +49,10 @@ runner_sources += \
 	runner/files/printer.c runner/files/printer.h \
 	runner/files/target.c runner/files/target.h
 
-unit_sources +=
+unit_sources += \
+	tests/unit/test_balance.c \
+	tests/unit/test_junit.c \
+	tests/unit/test_lists.c \
+	tests/unit/test_timings.c
+
+EXTRA_DIST += tests/fuzz

@@ -1,5 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -include config.h -I$(top_srcdir) $(DEPS_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(top_srcdir) $(DEPS_CFLAGS) \
+	-DBINDIR='"$(bindir)"' -DPRIVATEDIR='"$(pkglibexecdir)"'
+ARFLAGS = cr
 COMMON_CFLAGS = -std=gnu11 -fvisibility=hidden $(WARNING_CFLAGS)
 AM_CFLAGS = $(COMMON_CFLAGS) $(SANITIZER_FLAGS)
 AM_LDFLAGS = -Wl,--as-needed $(SANITIZER_FLAGS)

@@ -4,6 +4,9 @@
 #include "core/base/text.h"
 #include "runner/cli/help.h"
 #include "runner/console/say.h"
+#include "runner/session/settings.h"
+
+extern const Command version_command;
 
 static const Command *find_command(const char *name, Error *error) {
     Nearest nearest = {.word = name};
@@ -27,7 +30,7 @@ static bool check_arguments(const Command *command, const Options *options, Erro
                      count < command->least ? "few" : "many", command->name, command->arguments);
 }
 
-static Status run_command(const Command *command, char **words, Error *error) {
+static Status call_command(const Command *command, char **words, Error *error) {
     AUTO(options_release) Options options = {0};
     if (!options_parse(&options, command->groups, words, error))
         return STATUS_UNUSABLE;
@@ -35,7 +38,8 @@ static Status run_command(const Command *command, char **words, Error *error) {
         help_print_command(stdout, command);
         return STATUS_PASSED;
     }
-    if (!check_arguments(command, &options, error))
+    if (!check_arguments(command, &options, error) ||
+        (command->groups & OPTIONS_DISCOVER && !settings_apply(&options, command->groups, error)))
         return STATUS_UNUSABLE;
     return command->run(&options, error);
 }
@@ -50,10 +54,11 @@ static Status dispatch(char **words, Error *error) {
         help_print_overview(stdout);
         return STATUS_PASSED;
     }
-    const Command *command = find_command(words[help], error);
+    const Command *command =
+        strcmp(*words, "--version") == 0 ? &version_command : find_command(words[help], error);
     if (!command)
         return STATUS_UNUSABLE;
-    return run_command(command, help ? (char *[]){"--help", NULL} : words + 1, error);
+    return call_command(command, help ? (char *[]){"--help", NULL} : words + 1, error);
 }
 
 int main(UNUSED int argc, char **argv) {

@@ -1,6 +1,7 @@
 unit_sources += \
-	tests/unit/main.c tests/unit/unit.h \
-	tests/unit/test_text.c
+	tests/unit/main.c \
+	tests/unit/test_text.c \
+	tests/unit/unit.h
 
 TESTS = tests/run-e2e
 if HAVE_CHECK
@@ -12,4 +13,4 @@ tests_unit_run_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_run_unit_tests_LDADD = $(ostraka_LDADD) $(CHECK_LIBS)
 
 AM_TESTS_ENVIRONMENT = OSTRAKA='$(abs_builddir)/ostraka' PYTHON='$(PYTHON)'; export OSTRAKA PYTHON;
-EXTRA_DIST += tests/run-e2e tests/e2e
+EXTRA_DIST += tests/run-e2e tests/e2e tests/cases

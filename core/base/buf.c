@@ -44,6 +44,12 @@ char *str_copy(Str text) {
     return buf_take(&copy);
 }
 
+void str_replace(char **owned, Str text) {
+    char *copy = str_copy(text);
+    free(*owned);
+    *owned = copy;
+}
+
 void buf_reserve(Buf *buf, size_t extra) {
     if (!buf->at || buf->length + extra >= buf->capacity)
         buf->at = vec_grown(buf->at, &buf->capacity, buf->length + extra + 1, 1);

@@ -39,6 +39,8 @@ Str str_trim(Str text);
 bool str_next(Str *rest, char separator, Str *field);
 /* A NUL-terminated copy, which the caller frees. */
 char *str_copy(Str text);
+/* Frees `*owned`, and puts a copy of `text` there. */
+void str_replace(char **owned, Str text);
 
 void buf_reserve(Buf *buf, size_t extra);
 void buf_add(Buf *buf, const void *bytes, size_t length);

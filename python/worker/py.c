@@ -78,3 +78,29 @@ void py_add_str(Buf *out, PyObject *object) {
 PyObject *py_from_str(Str text) {
     return PyUnicode_DecodeFSDefaultAndSize(text.length ? text.at : "", (Py_ssize_t)text.length);
 }
+
+void py_add_attribute(Buf *out, PyObject *object, const char *name) {
+    OWNED *value = py_peek(object, name);
+    if (value && value != Py_None)
+        py_add_str(out, value);
+}
+
+long py_number(PyObject *object, const char *name, long otherwise) {
+    OWNED *value = py_peek(object, name);
+    long number = value && PyLong_Check(value) ? PyLong_AsLong(value) : otherwise;
+    PyErr_Clear();
+    return number;
+}
+
+void py_put(PyObject *object, const char *name, PyObject *value) {
+    if (!object || !value || PyObject_SetAttrString(object, name, value) != 0)
+        PyErr_Clear();
+    Py_XDECREF(value);
+}
+
+PyObject *py_hook(PyObject *object, PyMethodDef *hook) {
+    PyObject *old = py_peek(object, hook->ml_name);
+    if (old)
+        py_put(object, hook->ml_name, PyCFunction_New(hook, old));
+    return old;
+}

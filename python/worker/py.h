@@ -42,3 +42,15 @@ PyObject *py_catch(void);
 void py_add_str(Buf *out, PyObject *object);
 /* Decodes bytes as Python decodes file names and arguments. */
 PyObject *py_from_str(Str text);
+/* Appends the attribute as py_add_str does; nothing if it is absent or None. */
+void py_add_attribute(Buf *out, PyObject *object, const char *name);
+/* The attribute as a number, or `otherwise`. Sets no exception. */
+long py_number(PyObject *object, const char *name, long otherwise);
+/* Sets an attribute to `value`, a new reference that it consumes. Sets no exception. */
+void py_put(PyObject *object, const char *name, PyObject *value);
+/* Replaces the attribute that `hook` is named after with that C function, which receives the old
+ * value as `self`. Returns the old value, or NULL with no exception set. */
+PyObject *py_hook(PyObject *object, PyMethodDef *hook);
+
+/* For a PyMethodDef with METH_KEYWORDS. */
+#define PY_FUNCTION(function) ((PyCFunction)(void (*)(void))(function))

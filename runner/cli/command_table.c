@@ -1,7 +1,11 @@
 #include "runner/cli/command.h"
 
-extern const Command shard_command, merge_command, timings_command, balance_command, order_command;
+extern const Command list_command, run_command, run_list_command, shard_command, merge_command,
+    timings_command, balance_command, order_command, gate_command, invariant_command;
 
 const Command *const command_table[] = {
-    &shard_command, &merge_command, &timings_command, &balance_command, &order_command, NULL,
+    &list_command,      &run_command,   &run_list_command,
+    &shard_command,     &merge_command, &timings_command,
+    &balance_command,   &order_command, &gate_command,
+    &invariant_command, NULL,
 };

@@ -156,32 +156,56 @@ bool options_apply_setting(Options *options, unsigned groups, const char *name, 
 
 static void quote_option(Buf *out, const Option *option, const char *value) {
     if (option->letter)
-        buf_format(out, " -%c ", option->letter);
+        buf_format(out, " -%c", option->letter);
     else
-        buf_format(out, " --%s ", option->name);
+        buf_format(out, " --%s", option->name);
+    if (!value)
+        return;
+    buf_add_char(out, ' ');
     text_shell_quote(out, value);
 }
 
-void options_quote_context(const Options *options, unsigned groups, Buf *out) {
+void options_quote(const Options *options, unsigned groups, Buf *out) {
     for (const Option *option = option_table; option < option_table + option_count; option++) {
         const void *field = (const char *)options + option->offset;
-        if (!(options->given & bit_of(option)) || !option_belongs(option, groups))
+        if (!(option->groups & groups) || !(options->given & bit_of(option)))
             continue;
-        if (field == &options->timeout)
-            buf_format(out, " --timeout %g", options->timeout);
-        else if (field == &options->buffer && options->buffer)
-            buf_add_text(out, " -b");
-        else if (option->groups == OPTIONS_DISCOVER && option->kind == VALUE_TEXTS)
+        if (option->kind == VALUE_SECONDS)
+            buf_format(out, " --%s %g", option->name, *(const double *)field);
+        else if (option->kind == VALUE_TEXTS)
             vec_each (value, (const Strings *)field)
                 quote_option(out, option, *value);
-        else if (option->groups == OPTIONS_DISCOVER)
+        else if (option->kind != VALUE_FLAG)
             quote_option(out, option, *(const char *const *)field);
+        else if (*(const bool *)field)
+            quote_option(out, option, NULL);
     }
 }
 
-void options_release(Options *options) {
-    vec_release(&options->arguments);
+static void for_each_vector(Options *options, void (*visit)(Strings *)) {
+    visit(&options->arguments);
     for (size_t i = 0; i < option_count; i++)
         if (option_table[i].kind == VALUE_TEXTS)
-            vec_release((Strings *)((char *)options + option_table[i].offset));
+            visit((Strings *)((char *)options + option_table[i].offset));
+}
+
+static void unshare_vector(Strings *strings) {
+    Strings shared = *strings;
+    *strings = (Strings){0};
+    vec_each (text, &shared)
+        vec_push(strings, *text);
+}
+
+static void release_vector(Strings *strings) {
+    vec_release(strings);
+}
+
+Options options_copy(const Options *options) {
+    Options copy = *options;
+    for_each_vector(&copy, unshare_vector);
+    return copy;
+}
+
+void options_release(Options *options) {
+    for_each_vector(options, release_vector);
 }

@@ -16,6 +16,7 @@ typedef struct {
     const char *setup;
 
     const char *list, *failed, *order, *shard, *by, *timings, *run_id, *jobs;
+    Strings ids;
     bool balance;
 
     double timeout;
@@ -50,6 +51,9 @@ typedef enum {
     OPTIONS_REPORT = 1 << 11,
     OPTIONS_WORKER = 1 << 12,
     OPTIONS_BUDGET = 1 << 13,
+    OPTIONS_SHARD = 1 << 14,
+    OPTIONS_PYTHON = 1 << 15,
+    OPTIONS_SEEN = 1 << 16, /* named by no command: other options that can change an outcome */
 } OptionGroup;
 
 typedef enum {
@@ -84,9 +88,10 @@ bool options_parse(Options *options, unsigned groups, char **words, Error *error
  * option. Call it once for each item of a list; `value` must outlive the options. */
 bool options_apply_setting(Options *options, unsigned groups, const char *name, const char *value,
                            Error *error);
-/* Appends, quoted for a shell, the given options that decide which tests exist and what they see,
- * as far as a command with `groups` takes them. */
-void options_quote_context(const Options *options, unsigned groups, Buf *out);
+/* Appends, quoted for a shell, the options of these groups that the command line gave. */
+void options_quote(const Options *options, unsigned groups, Buf *out);
+/* A copy that can be changed, and must be released, on its own. */
+Options options_copy(const Options *options);
 void options_release(Options *options);
 
 /* Reads a whole number from `least` to `most`; `what` names it in the error. */

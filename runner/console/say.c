@@ -95,6 +95,10 @@ void say_part(Style style, const char *format, ...) {
     va_end(args);
 }
 
+void say_label(Style style, const char *label) {
+    say_part(style, "%12s ", label);
+}
+
 void say_end(void) {
     end_line();
     flush();

@@ -18,6 +18,8 @@ typedef enum {
 PRINTF(1, 2) void say(const char *format, ...);
 /* Adds to the line being built; a newline in the text is shown as \n. */
 PRINTF(2, 3) void say_part(Style style, const char *format, ...);
+/* Starts a line with a word in the left-hand column. */
+void say_label(Style style, const char *label);
 /* Ends and prints the line being built. */
 void say_end(void);
 /* Prints each line of `text` after `margin`. */

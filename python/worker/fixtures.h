@@ -1,0 +1,18 @@
+/* Class and module fixtures, run by unittest's own code and timed apart from tests. One stays open
+ * across neighbouring tests. `position` is the step on whose behalf they run. */
+#pragma once
+
+#include "python/worker/py.h"
+
+#include "core/protocol/message.h"
+
+/* Appends module.Class. */
+void fixtures_add_class_name(Buf *out, PyObject *type);
+/* ENTRY_CLASS_FIXTURE and ENTRY_MODULE_FIXTURE, where the user has written such a fixture. */
+unsigned fixtures_defined(PyObject *type);
+
+/* Closes what `test` does not share, and opens its module's fixture. */
+void fixtures_open_module(PyObject *test, uint32_t position);
+/* Opens its class's too. False, having told ostraka that the step is blocked, if one failed. */
+bool fixtures_open(PyObject *test, uint32_t position);
+void fixtures_close(void);

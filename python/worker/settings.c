@@ -1,0 +1,55 @@
+#include "python/worker/settings.h"
+
+#include "core/base/file.h"
+
+Settings settings;
+
+static void add_poison(Str module, Str why) {
+    if (!settings.poison)
+        settings.poison = PyDict_New();
+    OWNED *key = py_from_str(module);
+    OWNED *value = py_from_str(why);
+    PyDict_SetItem(settings.poison, key, value);
+}
+
+static void set_variable(const char *name, Str value) {
+    OWNED *environment = py_import("os", "environ");
+    py_try(PyObject_CallMethod(environment, "__setitem__", "sN", name, py_from_str(value)));
+    /* tempfile remembers where TMPDIR pointed. */
+    OWNED *tempfile = strcmp(name, "TMPDIR") == 0 ? py_loaded("tempfile") : NULL;
+    py_put(tempfile, "tempdir", py_none());
+}
+
+void settings_take(const Message *command) {
+    const char *text = settings.text[command->kind] = str_copy(command->text[0]);
+    switch (command->kind) {
+    case SET_FLAGS:
+        settings.flags = (unsigned)command->value;
+        break;
+    case SET_RETRIES:
+        settings.retries = command->value;
+        break;
+    case SET_TARGET:
+        vec_push(&settings.targets, text);
+        break;
+    case SET_NAME_PATTERN:
+        vec_push(&settings.name_patterns, text);
+        break;
+    case SET_PRIVATE:
+        vec_push(&settings.private_folders, text);
+        break;
+    case SET_POISON:
+        add_poison(command->text[0], command->text[1]);
+        break;
+    case SET_ENVIRONMENT:
+        set_variable(text, command->text[1]);
+        break;
+    default:
+        break;
+    }
+}
+
+const char *settings_relative(const char *path) {
+    const char *within = path_within(path, settings.start_folder);
+    return within ? within : path;
+}

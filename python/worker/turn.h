@@ -1,0 +1,24 @@
+/* One test object's turn: from its announcement to its outcome, retries included. */
+#pragma once
+
+#include "python/worker/py.h"
+
+#include "core/base/vec.h"
+
+typedef struct {
+    uint32_t position; /* of the step that asked for it */
+    uint32_t shelved;
+    bool keep; /* the test object is needed again */
+    bool done;
+} Turn;
+
+/* Opens the test's fixtures and runs it. */
+void turn_run(Turn *turn);
+
+/* For a test that a suite's own `run` calls: these two bracket the call. */
+void turn_begin(Turn *turn);
+void turn_end(void);
+
+/* The test whose turn it is, borrowed; or NULL. */
+PyObject *turn_test(void);
+Str turn_id(void);

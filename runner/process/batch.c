@@ -1,0 +1,102 @@
+#include "runner/process/batch.h"
+
+enum {
+    SHARE_LIMIT = 2048,    /* steps; more than a worker gets through before it hands back */
+    BATCH_WITH_NEEDS = 16, /* so that a test which waits for the others does not wait long */
+};
+
+/* Moves the next `count` steps from one stack to the top of another, keeping their order. */
+static void move_steps(Steps *from, Steps *to, size_t count) {
+    from->count -= count;
+    for (size_t i = 0; i < count; i++)
+        vec_push(to, from->at[from->count + i]);
+}
+
+void batch_take_all(Lane *lane) {
+    move_steps(&lane->job->queue, &lane->ledger.pending, lane->job->queue.count);
+}
+
+void batch_take(Lane *lane) {
+    Job *job = lane->job;
+    Steps *queue = &job->queue;
+    if (lane->ledger.pending.count || lane->is_running || lane->is_finishing || !queue->count)
+        return;
+    /* Handing back could give a worker Django's classes out of order. */
+    size_t share = job->plan.catalog->has_ranks ? 0 : queue->count / (4 * lane->schedule->parallel);
+    size_t count =
+        job->is_shared ? MAX(MIN(MIN(share, SHARE_LIMIT), lane->share_limit), 1) : queue->count;
+    while (count < queue->count && !(queue->at[queue->count - 1 - count].kind & STEP_UNIT))
+        count++;
+    move_steps(queue, &lane->ledger.pending, count);
+}
+
+void batch_hand_back(Lane *lane) {
+    Steps *pending = &lane->ledger.pending;
+    bool hands_back = pending->count && vec_last(pending)->kind & STEP_UNIT;
+    /* Aim at twice what the worker got through, so that little is sent in vain. */
+    size_t done = lane->last_share - MIN(lane->last_share, pending->count);
+    lane->share_limit = hands_back ? 2 * done : MAX(lane->share_limit, 2 * done);
+    if (hands_back)
+        move_steps(pending, &lane->job->queue, pending->count);
+}
+
+static Needs needs_of(const Lane *lane, const Step *step) {
+    Needs needs = catalog_needs(lane->job->plan.catalog, step->entry);
+    needs.alone |= lane->job->runs_alone;
+    return needs;
+}
+
+static bool is_wrapped(const Step *step) {
+    return step->entry && step->entry->flags & ENTRY_WRAPPED;
+}
+
+/* Whether the next pending step belongs in the batch, which has `count` steps so far. */
+static bool extends_batch(const Lane *lane, size_t count) {
+    const Ledger *ledger = &lane->ledger;
+    const Job *job = lane->job;
+    if (!ledger->pending.count || ledger->sent.count == job->checkpoint_after)
+        return false;
+    const Step *next = vec_last(&ledger->pending);
+    bool has_needs = job->plan.catalog->has_needs && lane->schedule->parallel > 1;
+    Needs needs = has_needs ? needs_of(lane, next) : lane->needs;
+    if (needs.cores != lane->needs.cores || needs.bytes != lane->needs.bytes ||
+        needs.alone != lane->needs.alone)
+        return false;
+    size_t limit = has_needs ? MIN(lane->batch_limit, BATCH_WITH_NEEDS) : lane->batch_limit;
+    return count < limit || (is_wrapped(next) && is_wrapped(vec_last(&ledger->sent)));
+}
+
+static void fork_checkpoint(Lane *lane) {
+    Job *job = lane->job;
+    if (!job->checkpoint_after || lane->ledger.sent.count != job->checkpoint_after ||
+        job->plan.results.processes.count != 1)
+        return;
+    AUTO_ERROR Error error = {0};
+    job->checkpoint = worker_fork(lane->worker, true, &error);
+    if (job->checkpoint)
+        job->checkpoint->is_trial = true;
+    job->checkpoint_after = 0;
+}
+
+void batch_send(Lane *lane) {
+    Ledger *ledger = &lane->ledger;
+    if (!ledger->pending.count ||
+        !schedule_admits(lane->schedule, lane, needs_of(lane, vec_last(&ledger->pending))))
+        return;
+    fork_checkpoint(lane);
+    lane->last_share = ledger->pending.count;
+    size_t count = 0;
+    do {
+        const Step *step = ledger_send(ledger);
+        lane->may_hand_back |= count && step->kind & STEP_UNIT;
+        worker_send(lane->worker, &(Message){DO_STEP,
+                                             step->kind,
+                                             (uint32_t)ledger->sent.count - 1,
+                                             step->entry ? (int64_t)step->entry->occurrence : -1,
+                                             {str(step->name), str(step->home)}});
+    } while (extends_batch(lane, ++count));
+    worker_send(lane->worker, &(Message){DO_RUN});
+    worker_flush(lane->worker);
+    lane->job->batches_out += lane->may_hand_back;
+    lane->is_running = true;
+}

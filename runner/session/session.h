@@ -1,0 +1,38 @@
+/* A session: the interpreter, the targets and their tests, for one command. */
+#pragma once
+
+#include "runner/process/schedule.h"
+
+/* Start zeroed. It must not move once opened. */
+typedef struct {
+    const Options *options;
+    Strings targets;
+    bool has_default_target;
+    int64_t began;
+    Buf settings; /* encoded DO_SET commands for every interpreter */
+    Origin origin;
+    char *output_dir;      /* absolute */
+    char *coverage_folder; /* or NULL */
+    bool is_searching;     /* for order dependence: no retries and no coverage */
+} Session;
+
+#define AUTO_SESSION AUTO(session_close)
+
+/* Checks the options and the targets: the arguments from `first_target` on. Starts no Python. */
+bool session_open(Session *session, const Options *options, size_t first_target, Error *error);
+/* Adds a setting for every interpreter that is started from now on. */
+void session_set(Session *session, Setting setting, Str text, Str more);
+/* Imports the targets and fills the catalog. `to_fork` says that several processes will follow. */
+bool session_discover(Session *session, bool to_fork, Error *error);
+/* The selected ids in unittest's order. The caller releases the vector. */
+Strings session_ids(const Session *session);
+/* Whether there are `selected` tests and every target has some; says which has none. */
+bool session_has_tests(const Session *session, size_t selected);
+/* An empty job whose workers come from this session. */
+Job session_job(Session *session);
+/* Appends "ostraka COMMAND [FIRST] TARGET..." and the options that must go with them. */
+void session_quote(const Session *session, const char *command, const char *first, Buf *out);
+/* Ends the interpreter that workers were forked from, and what tests have left running. */
+void session_end_processes(Session *session);
+/* Ends every process and removes every temporary file. */
+void session_close(Session *session);

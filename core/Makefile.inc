@@ -20,4 +20,5 @@ core_sources += $(shared_sources) \
 	core/run/ledger.c core/run/ledger.h \
 	core/run/plan.c core/run/plan.h \
 	core/run/results.c core/run/results.h \
-	core/search/finding.c core/search/finding.h
+	core/search/finding.c core/search/finding.h \
+	core/search/reduce.c core/search/reduce.h

@@ -4,11 +4,14 @@ runner_sources += \
 	runner/cli/help.c runner/cli/help.h \
 	runner/cli/option_table.c \
 	runner/cli/options.c runner/cli/options.h \
+	runner/commands/blame.c \
 	runner/commands/gate.c \
+	runner/commands/hunt.c \
 	runner/commands/invariant.c \
 	runner/commands/list.c \
 	runner/commands/run.c \
 	runner/commands/version.c \
+	runner/console/findings.c runner/console/findings.h \
 	runner/console/notices.c runner/console/notices.h \
 	runner/console/progress.c runner/console/progress.h \
 	runner/console/say.c runner/console/say.h \
@@ -34,4 +37,17 @@ runner_sources += \
 	runner/session/session.c runner/session/session.h \
 	runner/session/settings.c runner/session/settings.h \
 	runner/session/shards.c runner/session/shards.h \
-	runner/session/test_files.c runner/session/test_files.h
+	runner/session/test_files.c runner/session/test_files.h \
+	runner/trials/bench.c runner/trials/bench.h \
+	runner/trials/checkpoints.c runner/trials/checkpoints.h \
+	runner/trials/describe.c runner/trials/describe.h \
+	runner/trials/hunt.c runner/trials/hunt.h \
+	runner/trials/hunt_imports.c \
+	runner/trials/hunt_pairs.c \
+	runner/trials/inquiry.c runner/trials/inquiry.h \
+	runner/trials/lab.c runner/trials/lab.h \
+	runner/trials/leaks.c runner/trials/leaks.h \
+	runner/trials/mirror.c runner/trials/mirror.h \
+	runner/trials/outcome.c runner/trials/outcome.h \
+	runner/trials/trial.c runner/trials/trial.h \
+	runner/trials/workspace.c runner/trials/workspace.h

@@ -67,10 +67,22 @@ void case_release(Case *test) {
     test->detail = NULL;
 }
 
-void results_add_cost(Results *results, CostKind kind, Str name, double seconds, uint32_t times) {
-    AUTO_BUF Buf key = {0};
+static Buf cost_key(CostKind kind, Str name) {
+    Buf key = {0};
     buf_add_char(&key, (char)kind);
     buf_add_str(&key, name);
+    return key;
+}
+
+double results_cost(const Results *results, CostKind kind, const char *name) {
+    AUTO_BUF Buf key = cost_key(kind, str(name));
+    uint32_t index = names_find(&results->cost_keys, buf_str(&key));
+    const Cost *cost = index == NO_INDEX ? NULL : &results->costs.at[index];
+    return cost ? cost->seconds / MAX(cost->times, 1) : 0;
+}
+
+void results_add_cost(Results *results, CostKind kind, Str name, double seconds, uint32_t times) {
+    AUTO_BUF Buf key = cost_key(kind, name);
     uint32_t index = names_add(&results->cost_keys, buf_str(&key));
     if (index == results->costs.count)
         vec_push(&results->costs, (Cost){kind, names_keep(&results->strings, name), 0, 0});

@@ -17,6 +17,8 @@ typedef enum {
 
 /* The `type` of a skipped case that a stop at the first failure left out. */
 #define TYPE_NOT_RUN "not-run"
+/* The `type` of a case that ostraka ended. */
+#define TYPE_TIMEOUT "Timeout"
 
 /* One thing that went wrong, or the reason for a skip. It borrows its strings. */
 typedef struct {
@@ -113,6 +115,8 @@ void case_release(Case *test);
 
 /* Adds `seconds` and `times` to the cost of that kind and name. */
 void results_add_cost(Results *results, CostKind kind, Str name, double seconds, uint32_t times);
+/* What paying that cost once took; 0 if it was never paid. */
+double results_cost(const Results *results, CostKind kind, const char *name);
 void results_add_property(Results *results, const char *name, const char *value);
 /* The first property called `name`, or NULL. */
 const char *results_property(const Results *results, const char *name);

@@ -25,7 +25,7 @@ typedef struct {
     const char *test;
     VEC(Cause) causes;
     VEC(Leak) state;     /* confirmed ones first */
-    const char *failure; /* the message that the test fails with, or NULL */
+    const char *failure; /* how the test fails, or NULL */
     const char *repeat;  /* a shell command that shows it, or NULL */
     Strings notes;       /* sentences, such as what stayed shared between trials */
 } Finding;

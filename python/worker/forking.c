@@ -8,7 +8,7 @@
 
 #include "platform/linux.h"
 #include "python/worker/capture.h"
-#include "python/worker/settings.h"
+#include "python/worker/hooks.h"
 #include "python/worker/threads.h"
 #include "python/worker/trial.h"
 
@@ -140,15 +140,15 @@ static bool has_pid_in_a_name(Buf *why) {
 }
 
 static const char *shared_resource(void) {
-    return has_threads()       ? "importing started threads"
-           : has_children()    ? "importing started processes"
-           : has_connections() ? "importing opened connections or files"
-                               : NULL;
+    return hooks_hold_resources() ? "each process has its own set-up"
+           : has_threads()        ? "importing started threads"
+           : has_children()       ? "importing started processes"
+           : has_connections()    ? "importing opened connections or files"
+                                  : NULL;
 }
 
 Hazard forking_hazard(Buf *why) {
-    buf_add_text(why,
-                 settings.text[SET_SETUP] ? "--setup runs in each process" : shared_resource());
+    buf_add_text(why, shared_resource());
     if (why->length)
         return HAZARD_RESOURCES;
     OWNED *tempfile = py_loaded("tempfile");

@@ -88,6 +88,10 @@ void hooks_before_tests(void) {
     activity_end(0);
 }
 
+bool hooks_hold_resources(void) {
+    return has_databases || settings.text[SET_SETUP];
+}
+
 void hooks_after_tests(void) {
     if (has_databases) {
         activity_begin(ACTIVITY_DATABASES, NO_INDEX, str(""));

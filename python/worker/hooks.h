@@ -10,6 +10,8 @@ void hooks_before_imports(void);
 void hooks_after_imports(void);
 /* Call it before tests run, and again after anything else was imported. */
 void hooks_before_tests(void);
+/* Whether something was set up that only this process may use and tear down. */
+bool hooks_hold_resources(void);
 void hooks_after_tests(void);
 /* Last of all, once threads have had their time. */
 void hooks_before_exit(void);

@@ -8,25 +8,37 @@
 
 static Buf line;    /* being built */
 static Buf pending; /* whole lines, to be written at once */
-static bool status_shown;
+static bool status_shown, writes_results;
 
 static bool is_set(const char *variable) {
     const char *value = getenv(variable);
     return value && *value;
 }
 
+static bool is_terminal(FILE *stream) {
+    static int known[2] = {-1, -1};
+    int *answer = &known[stream == stdout];
+    if (*answer < 0)
+        *answer =
+            isatty(fileno(stream)) && !str_equal(str(getenv("TERM")), str("dumb")) && !is_set("CI");
+    return *answer;
+}
+
 bool say_has_terminal(void) {
-    static int known = -1;
-    if (known < 0)
-        known = isatty(STDERR_FILENO) && !str_equal(str(getenv("TERM")), str("dumb"));
-    return known && !is_set("CI");
+    return is_terminal(stderr);
+}
+
+void say_to(FILE *stream) {
+    fflush(stdout);
+    writes_results = stream == stdout;
+}
+
+static FILE *destination(void) {
+    return writes_results ? stdout : stderr;
 }
 
 static bool has_colour(void) {
-    static int known = -1;
-    if (known < 0)
-        known = !is_set("NO_COLOR") && (is_set("FORCE_COLOR") || say_has_terminal());
-    return known;
+    return !is_set("NO_COLOR") && (is_terminal(destination()) || is_set("FORCE_COLOR"));
 }
 
 /* CI systems obey "##[" and "##vso[" anywhere in a line, and "::" after any indent. */
@@ -75,7 +87,7 @@ static void flush(void) {
     if (status_shown)
         fputs("\r\033[K", stderr);
     status_shown = false;
-    fwrite(buf_text(&pending), 1, pending.length, stderr);
+    fwrite(buf_text(&pending), 1, pending.length, destination());
     buf_clear(&pending);
 }
 

@@ -3,6 +3,8 @@
  * way. */
 #pragma once
 
+#include <stdio.h>
+
 #include "core/base/buf.h"
 
 typedef enum {
@@ -25,6 +27,8 @@ void say_end(void);
 /* Prints each line of `text` after `margin`. */
 void say_block(const char *margin, Str text);
 
+/* Sends the lines that follow to standard output, or back to standard error. */
+void say_to(FILE *stream);
 /* Whether standard error is a terminal that can show a status line. */
 bool say_has_terminal(void);
 /* Makes the line being built the status line, cut to fit; an empty one removes it. */

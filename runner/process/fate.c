@@ -47,7 +47,7 @@ static void add_stack(const Worker *worker, Buf *out) {
 static const char *add_cause(const Worker *worker, Buf *out) {
     if (worker->failure || worker->kill_reason) {
         buf_add_text(out, worker->failure ? worker->failure : worker->kill_reason);
-        return worker->failure ? "SetupError" : "Timeout";
+        return worker->failure ? "SetupError" : TYPE_TIMEOUT;
     }
     worker_describe_activity(worker, out);
     if (!WIFSIGNALED(worker->wait_status)) {

@@ -100,7 +100,8 @@ static bool keep_pristine(Origin *origin, Error *error) {
 
 bool origin_await(Origin *origin, Error *error) {
     while (keep_pristine(origin, error)) {
-        if (origin->is_ready || pool_interrupts())
+        if (origin->is_ready || pool_interrupts() ||
+            (origin->deadline && clock_now() > origin->deadline))
             return true;
         pool_wait();
     }

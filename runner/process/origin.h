@@ -5,12 +5,13 @@
 #include "core/run/catalog.h"
 #include "runner/process/worker.h"
 
-/* Start with the first four fields. Everything borrowed must outlive it. */
+/* Start with the first five fields. Everything borrowed must outlive it. */
 typedef struct {
     const Interpreter *interpreter;
     const Options *options;
     Str settings;      /* encoded DO_SET commands for every interpreter */
     unsigned discover; /* DiscoverFlags */
+    int64_t deadline;  /* after which origin_await gives up; or 0 */
 
     Catalog catalog; /* if DISCOVER_DESCRIBE was asked for */
     Results imports; /* only its costs */
@@ -28,7 +29,7 @@ typedef struct {
 
 /* Starts the pristine interpreter without waiting for it. */
 bool origin_start(Origin *origin, Error *error);
-/* Waits until the pristine interpreter is ready, or the run is interrupted. An import that
+/* Waits until the pristine interpreter is ready, or the run is cut short. An import that
  * crashes or hangs becomes a failed import in the next attempt. */
 bool origin_await(Origin *origin, Error *error);
 

@@ -40,9 +40,9 @@ static bool check_target(const char *target, Error *error) {
                      nearest ? "'?" : "");
 }
 
-static bool choose_targets(Session *session, size_t first_target, Error *error) {
+static bool choose_targets(Session *session, Error *error) {
     const Options *options = session->options;
-    for (size_t i = first_target; i < options->arguments.count; i++) {
+    for (size_t i = session->first_target; i < options->arguments.count; i++) {
         if (!check_target(options->arguments.at[i], error))
             return false;
         vec_push(&session->targets, options->arguments.at[i]);
@@ -60,13 +60,9 @@ static void add_command(Session *session, const Message *command) {
     session->origin.settings = buf_str(&session->settings);
 }
 
-void session_set(Session *session, Setting setting, Str text, Str more) {
-    add_command(session, &(Message){DO_SET, setting, .text = {text, more}});
-}
-
 static void set_text(Session *session, Setting setting, const char *text) {
     if (text)
-        session_set(session, setting, str(text), str(""));
+        add_command(session, &(Message){DO_SET, setting, .text = {str(text)}});
 }
 
 static bool export_params(const Options *options, Error *error) {
@@ -80,9 +76,9 @@ static bool export_params(const Options *options, Error *error) {
     return true;
 }
 
-static unsigned worker_flags(const Session *session) {
+unsigned session_flags(const Session *session) {
     const Options *options = session->options;
-    bool locations = options->locations || ci_wants_locations() || session->is_searching;
+    bool locations = options->locations || ci_wants_locations();
     return (options->failfast ? WORKER_FAILFAST : 0) | (options->buffer ? WORKER_BUFFER : 0) |
            (options->locals ? WORKER_LOCALS : 0) | (locations ? WORKER_LOCATIONS : 0);
 }
@@ -90,11 +86,11 @@ static unsigned worker_flags(const Session *session) {
 static void write_settings(Session *session) {
     const Options *options = session->options;
     AUTO_FREE char *package = interpreter_package_folder(session->origin.interpreter);
-    add_command(session, &(Message){DO_SET, SET_FLAGS, .value = worker_flags(session)});
+    add_command(session, &(Message){DO_SET, SET_FLAGS, .value = session_flags(session)});
     if (!session->is_searching)
         add_command(session, &(Message){DO_SET, SET_RETRIES, .value = options->retries});
     set_text(session, SET_PACKAGE, package);
-    set_text(session, SET_TOP, options->top);
+    set_text(session, SET_TOP, session->top);
     set_text(session, SET_PATTERN, options->pattern);
     set_text(session, SET_SETUP, options->setup);
     set_text(session, SET_COVERAGE, session->coverage_folder);
@@ -106,10 +102,12 @@ static void write_settings(Session *session) {
 
 bool session_open(Session *session, const Options *options, size_t first_target, Error *error) {
     session->options = session->origin.options = options;
+    session->top = options->top;
+    session->first_target = first_target;
     session->began = clock_now();
     if (options->setup && !strchr(options->setup, ':'))
         return error_set(error, "--setup needs MODULE:FUNCTION, not '%s'", options->setup);
-    if (!choose_targets(session, first_target, error) ||
+    if (!choose_targets(session, error) ||
         !selection_check((Selection){&options->sizes, &options->tags}, error) ||
         !(session->origin.interpreter = interpreter_find(options->python, error)) ||
         !export_params(options, error) || !pool_start(error))
@@ -121,7 +119,6 @@ bool session_open(Session *session, const Options *options, size_t first_target,
                                               : scratch_unmade_path("ostraka-output");
     setenv("OSTRAKA_OUTPUT_DIR", session->output_dir, 1);
     setenv("OSTRAKA_RUN", scratch_token(), 1);
-    write_settings(session);
     return true;
 }
 
@@ -131,7 +128,7 @@ static void record_interruption(Origin *origin) {
     Str name = worker && worker->subject.length ? buf_str(&worker->subject) : str("discovery");
     catalog_release(&origin->catalog);
     catalog_take(&origin->catalog, &(Message){ON_TEST, ENTRY_STUB | ENTRY_BROKEN,
-                                              .text = {name, str(pool_interruption())}});
+                                              .text = {name, str("discovery was cut short")}});
     worker_free(origin->pristine);
     origin->pristine = NULL;
 }
@@ -146,11 +143,15 @@ static void suggest_targets(const Session *session) {
     }
 }
 
-bool session_discover(Session *session, bool to_fork, Error *error) {
+bool session_start(Session *session, bool to_fork, Error *error) {
     Origin *origin = &session->origin;
+    write_settings(session);
     origin->discover = DISCOVER_TESTS | DISCOVER_DESCRIBE | (to_fork ? DISCOVER_TO_FORK : 0);
-    if (!origin_start(origin, error))
-        return false;
+    return origin_start(origin, error);
+}
+
+bool session_await(Session *session, Error *error) {
+    Origin *origin = &session->origin;
     /* The interpreter is busy starting, so this takes no time of its own. */
     PassedOver passed = {0};
     vec_each (target, &session->targets)
@@ -163,6 +164,10 @@ bool session_discover(Session *session, bool to_fork, Error *error) {
         record_interruption(origin);
     suggest_targets(session);
     return is_ready;
+}
+
+bool session_discover(Session *session, bool to_fork, Error *error) {
+    return session_start(session, to_fork, error) && session_await(session, error);
 }
 
 Strings session_ids(const Session *session) {
@@ -198,8 +203,8 @@ void session_quote(const Session *session, const char *command, const char *firs
     add_word(out, command);
     if (first)
         add_word(out, first);
-    for (size_t i = 0; !session->has_default_target && i < session->targets.count; i++)
-        add_word(out, session->targets.at[i]);
+    for (size_t i = session->first_target; i < session->options->arguments.count; i++)
+        add_word(out, session->options->arguments.at[i]);
     options_quote(session->options, OPTIONS_DISCOVER | OPTIONS_SEEN, out);
 }
 

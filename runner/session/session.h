@@ -7,6 +7,8 @@
 typedef struct {
     const Options *options;
     Strings targets;
+    const char *top;     /* -t, or NULL */
+    size_t first_target; /* among the arguments */
     bool has_default_target;
     int64_t began;
     Buf settings; /* encoded DO_SET commands for every interpreter */
@@ -20,10 +22,13 @@ typedef struct {
 
 /* Checks the options and the targets: the arguments from `first_target` on. Starts no Python. */
 bool session_open(Session *session, const Options *options, size_t first_target, Error *error);
-/* Adds a setting for every interpreter that is started from now on. */
-void session_set(Session *session, Setting setting, Str text, Str more);
 /* Imports the targets and fills the catalog. `to_fork` says that several processes will follow. */
 bool session_discover(Session *session, bool to_fork, Error *error);
+/* The two halves of that. */
+bool session_start(Session *session, bool to_fork, Error *error);
+bool session_await(Session *session, Error *error);
+/* The WorkerFlags that the options ask for. */
+unsigned session_flags(const Session *session);
 /* The selected ids in unittest's order. The caller releases the vector. */
 Strings session_ids(const Session *session);
 /* Whether there are `selected` tests and every target has some; says which has none. */

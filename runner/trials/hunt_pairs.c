@@ -1,0 +1,120 @@
+/* The stage that finds what random orders miss: a test that changes state runs directly before
+ * every other one, so that nothing can clean up between them. */
+#include "runner/trials/hunt.h"
+
+enum {
+    LEAST_ROUNDS = 4,
+    SMALL_SUITE = 64,
+};
+
+/* Seconds that the stage, and the repeats within one round, may take on a quick suite. */
+static const double stage_allowance = 4, round_allowance = 1.5;
+static const double least_seconds_a_step = 30e-6;
+
+typedef struct {
+    const char *changes, *id;
+} Changer;
+
+static int by_changes(const void *left, const void *right) {
+    const Changer *a = left, *b = right;
+    int order = strcmp(a->changes, b->changes);
+    return order ? order : strcmp(a->id, b->id);
+}
+
+/* Powers of two keep the plan the same although timings wobble. */
+static size_t power_of_two_below(double number) {
+    size_t power = 1;
+    while ((double)power * 2 <= number && power < SIZE_MAX / 2)
+        power *= 2;
+    return power;
+}
+
+/* One test for each distinct change. Where rounds are to spare, every test of a small suite counts,
+ * since state held in C does not show. Sorted, so that changers of one path land in different
+ * rounds. */
+static Strings choose_changers(const Hunt *hunt, size_t rounds) {
+    bool takes_all = hunt->ids->count <= MIN(SMALL_SUITE, rounds);
+    AUTO_VEC VEC(Changer) changers = {0};
+    vec_each (id, hunt->ids) {
+        const char *changes = hunt_suspect(hunt, *id)->changes;
+        if (changes || takes_all)
+            vec_push(&changers, (Changer){changes ? changes : "", *id});
+    }
+    vec_sort(&changers, by_changes);
+    Strings chosen = {0};
+    vec_each (changer, &changers)
+        if (takes_all || changer == changers.at || changer[-1].changes != changer->changes)
+            vec_push(&chosen, changer->id);
+    return chosen;
+}
+
+static double fixture_seconds(const Hunt *hunt, const char *id) {
+    const Catalog *catalog = lab_catalog(hunt->lab);
+    const TestClass *test_class = catalog_class(catalog, catalog_find(catalog, id));
+    return results_cost(&hunt->fixtures, COST_CLASS, test_class->name) +
+           results_cost(&hunt->fixtures, COST_MODULE, test_class->module);
+}
+
+/* After how many tests the block can afford to run again. */
+static size_t stride_for(const Hunt *hunt, const Strings *block) {
+    double seconds = 0;
+    vec_each (id, block)
+        seconds += MAX(lab_record(hunt->lab, *id)->seconds, least_seconds_a_step) +
+                   fixture_seconds(hunt, *id);
+    seconds *= (double)hunt->ids->count;
+    vec_each (id, hunt->ids)
+        seconds += fixture_seconds(hunt, *id);
+    return power_of_two_below(2 * seconds / MAX(round_allowance, hunt->run_seconds));
+}
+
+static Order interleave(const Hunt *hunt, const Strings *block, size_t stride, bool backwards) {
+    AUTO_NAMES Names members = {0};
+    vec_each (id, block)
+        names_add(&members, str(*id));
+    Order order = {.block = block->count};
+    for (size_t i = 0, placed = 0; i < hunt->ids->count; i++) {
+        const char *id = hunt->ids->at[backwards ? hunt->ids->count - 1 - i : i];
+        if (names_find(&members, str(id)) != NO_INDEX)
+            continue;
+        if (placed++ % stride == 0)
+            vec_each (member, block)
+                vec_push(&order.ids, *member);
+        vec_push(&order.ids, id);
+    }
+    order.block = MIN(order.block, order.ids.count);
+    return order;
+}
+
+bool hunt_pairs(Hunt *hunt) {
+    Lab *lab = hunt->lab;
+    size_t affordable = power_of_two_below(stage_allowance / MAX(hunt->run_seconds, 1e-3));
+    AUTO_VEC Strings changers = choose_changers(hunt, affordable);
+    size_t rounds = MIN(changers.count, MAX(affordable, LEAST_ROUNDS)), widest = 1;
+    AUTO_VEC VEC(Order) orders = {0};
+    /* One more round has them all, for those that only act together. */
+    for (size_t round = 0; round < rounds + (rounds > 1); round++) {
+        AUTO_VEC Strings block = {0};
+        for (size_t i = 0; i < changers.count; i++)
+            if (round == rounds ? hunt_suspect(hunt, changers.at[i])->changes != NULL
+                                : i % rounds == round)
+                vec_push(&block, changers.at[i]);
+        size_t stride = stride_for(hunt, &block);
+        widest = round < rounds ? MAX(widest, stride) : widest;
+        vec_push(&orders, interleave(hunt, &block, stride, round % 2));
+    }
+    const char *what =
+        !rounds ? "no pairs, since no test changes state"
+        : widest == 1
+            ? lab_keep(lab, "%zu tests that may change state, directly before the others",
+                       changers.count)
+            : lab_keep(
+                  lab,
+                  "%zu tests that may change state, at most %zu tests before each of the others",
+                  changers.count, widest);
+    if (rounds)
+        lab_begin_stage(lab, what, orders.count);
+    if (!hunt_try_orders(hunt, orders.at, orders.count))
+        return false;
+    hunt_covered(hunt, what);
+    return true;
+}

@@ -5,6 +5,10 @@
 #include "core/run/results.h"
 
 #define DEFAULT_SUITE_NAME "ostraka"
+/* The name of the case that stands for a failure or error outside any case. */
+#define SUITE_CASE_NAME "(suite)"
+/* The id of the case that stands for what is wrong with merged reports as a set. */
+#define MERGE_CASE_ID "ostraka.merge"
 
 typedef struct {
     const char *name; /* of the suite; NULL for the default */

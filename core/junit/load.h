@@ -4,8 +4,5 @@
 #include "core/junit/folder.h"
 #include "core/junit/junit.h"
 
-/* The name of the case that stands for a failure or error outside any case. */
-#define SUITE_CASE_NAME "(suite)"
-
 /* As junit_load, for these files. On failure `results` holds what was read before it. */
 bool junit_load_files(const ReportFiles *files, Results *results, Error *error);

@@ -2,7 +2,6 @@
 #include <errno.h>
 
 #include "core/junit/head.h"
-#include "core/junit/load.h"
 #include "core/junit/merge.h"
 #include "core/junit/write.h"
 #include "core/timing/seconds.h"
@@ -197,7 +196,7 @@ static void restamp(Results *head, const Merge *merge) {
 }
 
 static void write_flaws(XmlOut *out, const Merge *merge) {
-    Case flaws = {.id = "ostraka.merge"};
+    Case flaws = {.id = MERGE_CASE_ID};
     Str text = buf_str(&merge->flaws), rest = text, first;
     str_next(&rest, '\n', &first);
     case_add_problem(&flaws, (Problem){OUTCOME_ERROR, str("merge"), first, text});

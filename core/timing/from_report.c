@@ -1,5 +1,6 @@
 /* Times from a JUnit report, read as a stream. */
 #include "core/ids/id.h"
+#include "core/junit/junit.h"
 #include "core/junit/properties.h"
 #include "core/timing/sources.h"
 
@@ -40,7 +41,8 @@ static void on_close(void *context, Tag tag) {
     if (tag != TAG_TESTCASE)
         return;
     Str id = case_id_spelt(&reader->id);
-    if (id.length && id.length <= ID_MAX_LENGTH)
+    bool stands_in = str_equal(id, str(MERGE_CASE_ID)) || str_ends_with(id, SUITE_CASE_NAME);
+    if (id.length && id.length <= ID_MAX_LENGTH && !(stands_in && reader->time == NO_RECORD))
         samples_add(&reader->timings->tests, id, reader->time);
 }
 

@@ -1,6 +1,7 @@
 #include "core/ids/list.h"
 #include "core/timing/split.h"
 #include "runner/cli/command.h"
+#include "runner/console/say.h"
 #include "runner/files/printer.h"
 
 static Status order(const Options *options, Error *error) {
@@ -9,6 +10,8 @@ static Status order(const Options *options, Error *error) {
         timings_read_with_list(options->arguments.at[0], options->arguments.at[1], &list, error);
     if (!timings)
         return STATUS_UNUSABLE;
+    if (!timings_count(timings))
+        say("%s holds no recorded time, so the order is by id", options->arguments.at[0]);
     order_by_time(&list.ids, timings);
     AUTO_PRINTER Buf out = {0};
     for (size_t i = 0; i < list.ids.count; i++) {

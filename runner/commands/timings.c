@@ -22,6 +22,8 @@ static Status print_timings(const Options *options, Error *error) {
         seconds_write(&out, times[i]);
         printer_end_line(&out);
     }
+    if (!ids.count)
+        say("%s holds no test", options->arguments.at[0]);
     if (untimed)
         say("left out %zu of %zu tests, which never ran or have no usable time", untimed,
             ids.count);

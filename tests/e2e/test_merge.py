@@ -187,6 +187,7 @@ class Outputs(Merging):
         self.write("r/shard-1.xml", "<testsuite")
         self.fails(2, "shard 1 of 2 is missing", "--junit", "m.xml", "--html", "m.html")
         self.assertEqual(self.report("m.xml").by_id, {"t0": "p", "ostraka.merge": "e"})
+        self.assertEqual(self.ostraka("balance", "m.xml", 1).stdout, "0 t0\n")
         page = (self.dir / "m.html").read_text()
         for words in ("FAIL", "shard 1 of 2 is missing", "r/shard-1.xml:1"):
             self.assertIn(words, page)

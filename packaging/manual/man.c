@@ -2,7 +2,7 @@
 
 static const char opening[] =
     ".TH OSTRAKA 1 \"\" \"" PACKAGE_STRING "\" \"User Commands\"\n"
-    ".nh\n.ad l\n"
+    ".nr HY 0\n.nh\n.ad l\n"
     ".SH NAME\n"
     "ostraka \\- run, shard and explain Python unittest suites\n"
     ".SH SYNOPSIS\n"

@@ -34,9 +34,14 @@ static void finish(void) {
 
 void state_snapshot(void) {
     state_release();
+    /* Its settings are read through it, and it is built in. */
+    py_try(PyImport_ImportModule("gc"));
     process_pause_collector(true);
     snapshot_take();
     finish();
+    /* The collection that was held back is due; otherwise every fork would repeat it. */
+    if (PyGC_IsEnabled())
+        py_try(native_function("gc", "collect", "(i)", 0));
 }
 
 static int by_likelihood(const void *a, const void *b) {

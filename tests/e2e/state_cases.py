@@ -19,7 +19,7 @@ import warnings, weakref
 from unittest import mock
 """
 
-HEAP = [
+GLOBALS = [
     Leak("flag = 0", "flag = 1", "flag == 0", "app.flag", ("0", "1")),
     Leak("gone = 1.5", "del gone", "gone", "app.gone", ("1.5", "<unset>")),
     Leak("NEST = {'a': [{'b': False}]}", "NEST['a'][0]['b'] = True", "not NEST['a'][0]['b']",
@@ -47,6 +47,9 @@ HEAP = [
          "mode is Mode.ON", "app.mode", ("Mode.ON", "Mode.OFF")),
     Leak("class Conf:\n def __init__(self, n): self.same, self.n = 0, n\nconf = Conf(1)",
          "conf = Conf(2)", "conf.n == 1", "app.conf", ("<Conf n=1>", "<Conf n=2>")),
+]  # fmt: skip
+
+FUNCTIONS = [
     Leak("def make(n=0):\n def tick():\n  nonlocal n\n  n += 1\n  return n\n return tick\n"
          "tick = make()", "tick()", "tick() == 1", "app.tick.__closure__['n']", ("0", "1")),
     Leak("def keep(seen=[]):\n seen.append(1)\n return seen", "keep()", "keep() == [1]",

@@ -12,6 +12,8 @@ enum {
     DEPTH_LIMIT = 256,
     /* libxml2 streams text, but holds a whole tag, comment or CDATA section in memory. */
     TOKEN_LIMIT_MIB = 256,
+    /* Its table of element and attribute names slows quadratically. */
+    NAME_LIMIT = 10000,
     READ_SIZE = 64 * 1024,
     ATTRIBUTE_FIELDS = 5, /* SAX2's: local name, prefix, URI, value, end of value */
 };
@@ -51,6 +53,9 @@ static int read_more(void *context, char *into, int room) {
     if (reader->token_size >> 20 >= TOKEN_LIMIT_MIB)
         note_fault(reader, current_line(reader),
                    xformat("a tag or CDATA section is past the limit of %d MiB", TOKEN_LIMIT_MIB));
+    if (reader->parser && xmlDictSize(reader->parser->dict) > NAME_LIMIT)
+        note_fault(reader, current_line(reader),
+                   xformat("elements and attributes have more than %d names", NAME_LIMIT));
     if (!reader->unread.length && reader->fd >= 0) {
         ssize_t length = TEMP_FAILURE_RETRY(read(reader->fd, reader->block, READ_SIZE));
         if (length < 0)
@@ -139,6 +144,9 @@ static void parse(Reader *reader) {
         xmlCtxtUseOptions(reader->parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE);
         if (xmlParseDocument(reader->parser) != 0 || reader->depth)
             note_fault(reader, current_line(reader), xstrdup("not well-formed XML"));
+        /* libxml2 takes a NUL after the root for the end of the file. */
+        else if (reader->parser->input->cur < reader->parser->input->end)
+            note_fault(reader, current_line(reader), xstrdup("not well-formed XML: a NUL byte"));
         xmlFreeDoc(reader->parser->myDoc);
         xmlFreeParserCtxt(reader->parser);
     } else {

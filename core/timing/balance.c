@@ -22,6 +22,27 @@ static uint32_t *longest_first(const Workload *workload, uint32_t count) {
     return shard_of;
 }
 
+static Nanos total_load(const Workload *workload, const Packing *packing) {
+    AUTO_FREE Nanos *loads = workload_loads(workload, packing->shard_of, packing->count);
+    Nanos total = 0;
+    for (uint32_t shard = 0; shard < packing->count; shard++)
+        total = nanos_add(total, loads[shard]);
+    return total;
+}
+
+/* A fixture is not paid twice for a gain of under 1% in the heaviest shard. */
+static void prefer_fewer_fixtures(Packing *best, const Workload *workload, Tree *tree) {
+    Nanos total = total_load(workload, best), limit = best->heaviest + best->heaviest / 100;
+    if (total == tree->nodes[tree->root].total)
+        return;
+    AUTO_FREE uint32_t *shard_of = xcalloc(workload->count, sizeof *shard_of);
+    Packing thrifty = {best->count, shard_of, limit + 1, limit};
+    packing_fill(&thrifty, tree);
+    if (thrifty.heaviest <= limit &&
+        total - total_load(workload, &thrifty) > MAX(thrifty.heaviest - best->heaviest, 0))
+        memcpy(best->shard_of, shard_of, workload->count * sizeof *shard_of);
+}
+
 static uint32_t *balance(const Workload *workload, uint32_t count) {
     uint32_t *shard_of = longest_first(workload, count);
     if (!workload->fixtures.count || count == 1)
@@ -38,6 +59,7 @@ static uint32_t *balance(const Workload *workload, uint32_t count) {
     if (fixtures > ideal / 1000 && root->total < NANOS_LIMIT) {
         packing_fill(&best, &tree);
         packing_anneal(&best, &tree);
+        prefer_fewer_fixtures(&best, workload, &tree);
     }
     return shard_of;
 }

@@ -1,6 +1,9 @@
-#include "core/junit/merge.h"
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "core/html/page.h"
 #include "core/ids/list.h"
+#include "core/junit/merge.h"
 #include "core/junit/properties.h"
 #include "runner/ci/system.h"
 #include "runner/cli/command.h"
@@ -8,13 +11,28 @@
 #include "runner/files/output.h"
 #include "runner/files/target.h"
 
+static bool is_merged_report(const char *path) {
+    struct stat status;
+    bool is_file = path && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    AUTO_FREE char *merged = is_file ? report_property(path, PROPERTY_MERGED) : NULL;
+    return merged;
+}
+
+/* After unusable input, no earlier result may pass for this one's. */
+static void withdraw_outputs(const Options *options) {
+    AUTO_ERROR Error lesser = {0};
+    if (is_merged_report(options->junit))
+        output_prepare(options->junit, OUTPUT_XML, &lesser);
+    if (options->html && access(options->html, F_OK) == 0)
+        output_prepare(options->html, OUTPUT_HTML, &lesser);
+}
+
 /* An earlier merged report at `output` is about to be replaced, so it is no input. */
 static bool set_output_apart(Merge *merge, const char *output, Error *error) {
     for (size_t i = merge->files.count; output && i--;) {
         if (!path_is_same(merge->files.at[i], output))
             continue;
-        AUTO_FREE char *merged = report_property(output, PROPERTY_MERGED);
-        if (!merged)
+        if (!is_merged_report(output))
             return error_set(error, "will not replace %s, which is one of the reports to merge",
                              output);
         report_files_remove(&merge->files, i);
@@ -58,8 +76,10 @@ static Status merge_reports(const Options *options, Error *error) {
     long long count;
     AUTO_ID_LIST IdList list = {0};
     if (!parse_count(options->arguments.at[1], "COUNT", 1, SHARD_COUNT_LIMIT, &count, error) ||
-        (options->list && !id_list_read(&list, options->list, error)))
+        (options->list && !id_list_read(&list, options->list, error))) {
+        withdraw_outputs(options);
         return STATUS_UNUSABLE;
+    }
     AUTO_MERGE Merge merge = {0};
     merge_open(&merge, options->arguments.at[0]);
     if (!prepare_outputs(&merge, options, error))

@@ -81,6 +81,8 @@ class Verdict(Merging):
             ("", "r/shard-1.xml:1: not well-formed"),
             (PASSING[:-3], "r/shard-1.xml:1: not well-formed"),
             (PASSING * 2, "r/shard-1.xml:1: not well-formed"),
+            (PASSING + "\0<failure/>", "a NUL byte"),
+            ("<testsuite>" + "".join(f"<a{i}/>" for i in range(20_000)), "than 10000 names"),
             ("<coverage/>", "not a JUnit report"),
             ('<testsuite errors="1"><testcase/></testsuite>', "r/shard-1.xml declares"),
             ("<testsuite><error/></testsuite>", "a suite as a whole had an error"),
@@ -198,6 +200,12 @@ class Outputs(Merging):
         self.fails(3, "r/m.xml was merged from the reports beside it")
         self.assertIn("one of the reports", self.merge_to("r/../r/shard-0.xml", status=2).stderr)
         self.assertEqual((self.dir / "r/shard-0.xml").read_text(), stamped(0))
+
+    def test_unusable_input_leaves_no_earlier_result(self):
+        outputs = ("--junit", "out/m.xml", "--html", "out/m.html")
+        self.ostraka("merge", "r", 2, *outputs)
+        self.ostraka("merge", "r", 2, *outputs, "--list", "absent", status=2)
+        self.assertEqual(os.listdir(self.dir / "out"), [])
 
     def test_only_xml_or_an_empty_file_is_replaced(self):
         for content, status in (("", 0), ("<old", 0), ("m.C.test\n", 2), ("<!DOCTYPE html>", 2)):

@@ -119,7 +119,16 @@ TEST(a_class_is_divided_only_where_that_pays) {
         add_sample(&timings->tests, xformat("dear.C.t%d", i), milli);
     }
     AUTO(recorded_release) Recorded suite = settled(timings);
-    ck_assert_int_le(balanced_heaviest(&suite, 4), 1030 * milli);
+    ck_assert_int_le(balanced_heaviest(&suite, 4), 1040 * milli);
+}
+
+TEST(a_fixture_is_not_paid_twice_for_nothing) {
+    Timings *timings = xcalloc(1, sizeof *timings);
+    add_sample(&timings->costs[COST_CLASS], xformat("m.C"), 5000 * milli);
+    for (int i = 0; i < 4; i++)
+        add_sample(&timings->tests, xformat("m.C.t%d", i), milli);
+    AUTO(recorded_release) Recorded suite = settled(timings);
+    ck_assert_int_eq(balanced_heaviest(&suite, 4), 5004 * milli);
 }
 
 LOOP_TEST(without_fixtures_the_split_is_lpt, 20) {

@@ -46,5 +46,6 @@ LOOP_TEST(ids_sort_as_strcmp_does, 10) {
     }
     ids_sort(&ids);
     vec_sort(&expected, compare_ids);
-    ck_assert_mem_eq(ids.at, expected.at, ids.count * sizeof *ids.at);
+    for (size_t i = 0; i < expected.count; i++)
+        ck_assert_str_eq(ids.at[i], expected.at[i]);
 }

@@ -190,12 +190,11 @@ static bool add_views(const Overlay *overlay, Error *error) {
 }
 
 bool overlay_enter(const Overlay *overlay, Error *error) {
+    /* A working directory that was deleted stays so: nothing can be written there. */
     AUTO_FREE char *working = getcwd(NULL, 0);
-    if (!working)
-        return error_set_errno(error, "cannot find the working directory");
     overlay_use_privileges(true);
     bool entered = enter_namespace(error) && drop_views(error) && add_views(overlay, error);
-    if (entered && chdir(working))
+    if (entered && working && chdir(working))
         entered = error_set_errno(error, "cannot return to %s", working);
     overlay_use_privileges(false);
     return entered;

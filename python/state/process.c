@@ -50,7 +50,7 @@ static bool set_by_arguments(const Field *field, UNUSED PyObject *process, PyObj
 
 static PyObject *get_directory(UNUSED const Field *field, UNUSED PyObject *process) {
     AUTO_FREE char *path = getcwd(NULL, 0);
-    return path ? py_from_str(str(path)) : NULL;
+    return py_from_str(str(path ? path : "<deleted>"));
 }
 
 static PyObject *get_umask(UNUSED const Field *field, UNUSED PyObject *process) {

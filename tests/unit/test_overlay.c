@@ -122,6 +122,17 @@ LOOP_TEST(an_inherited_view_is_dropped, 2) {
     check_in_project(_i, nest);
 }
 
+static void lose_working_directory(void) {
+    enter();
+    ck_assert(!mkdir("gone", S_IRWXU) && !chdir("gone") && !rmdir("../gone"));
+    enter();
+    assert_changes("");
+}
+
+LOOP_TEST(a_deleted_working_directory_is_no_obstacle, 2) {
+    check_in_project(_i, lose_working_directory);
+}
+
 static void obey_permissions(void) {
     enter();
     ck_assert(!chmod("f", 0));

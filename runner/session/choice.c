@@ -1,6 +1,7 @@
 #include "runner/session/choice.h"
 
 #include "core/base/text.h"
+#include "core/ids/id.h"
 #include "core/junit/junit.h"
 #include "core/run/arrange.h"
 #include "runner/ci/system.h"
@@ -173,10 +174,37 @@ static void keep_shard(Choice *choice, const Session *session) {
     choice->ids.count = kept;
 }
 
+/* Whether `name`, or a name that it lies under, is one of `names`. */
+static bool lies_under(const Names *names, Str name) {
+    while (names_find(names, name) == NO_INDEX) {
+        if (id_parent(name).length == name.length)
+            return false;
+        name = id_parent(name);
+    }
+    return true;
+}
+
+/* A module that failed to import is one case of the report, and none of its tests ever ran. */
+static void add_tests_of_mended_modules(Choice *choice, const Session *session) {
+    const Catalog *catalog = &session->origin.catalog;
+    AUTO_NAMES Names chosen = {0}, modules = {0};
+    vec_each (id, &choice->ids)
+        names_add(catalog_find(catalog, *id) ? &chosen : &modules, str(*id));
+    AUTO_VEC Strings all = session_ids(session);
+    vec_each (id, &all) {
+        const char *home = catalog_class(catalog, catalog_find(catalog, *id))->home;
+        if (names_find(&chosen, str(*id)) == NO_INDEX &&
+            (lies_under(&modules, str(home)) || lies_under(&modules, str(*id))))
+            vec_push(&choice->ids, *id);
+    }
+}
+
 void choice_make(Choice *choice, const Session *session) {
     const Catalog *catalog = &session->origin.catalog;
     if (!choice->is_listed)
         choice->ids = session_ids(session);
+    else if (session->options->failed)
+        add_tests_of_mended_modules(choice, session);
     choice->has_tests = choice->is_listed || session_has_tests(session, choice->ids.count);
     if (choice->is_sharded)
         keep_shard(choice, session);
@@ -186,7 +214,7 @@ void choice_make(Choice *choice, const Session *session) {
         arrange_shuffled(&choice->ids, catalog, choice->seed);
     else if (choice->order == ORDER_FAST_FIRST)
         order_by_time_and_fixture(&choice->ids, choice->timings);
-    else if (!choice->is_listed)
+    else if (!choice->is_listed || session->options->failed)
         catalog_sort_by_rank(catalog, &choice->ids);
 }
 

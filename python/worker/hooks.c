@@ -71,8 +71,18 @@ void hooks_before_imports(void) {
         prepare_django();
 }
 
+bool hooks_note_import(PyObject *name) {
+    /* Each backend imports this before it can connect, and once Django's own modules are whole. */
+    if (PyUnicode_CompareWithASCIIString(name, "django.db.backends.base.creation") != 0)
+        return true;
+    Activity activity = activity_current();
+    bool is_loading =
+        activity == ACTIVITY_IMPORT || activity == ACTIVITY_LOAD || activity == ACTIVITY_HOOK;
+    return !is_loading || py_done(py_call("ostraka._django", "guard", "()"));
+}
+
 void hooks_after_imports(void) {
-    OWNED *conf = uses_django ? NULL : py_loaded("django.conf");
+    OWNED *conf = has_databases ? NULL : py_loaded("django.conf");
     if (conf)
         prepare_django();
 }

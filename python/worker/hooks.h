@@ -7,6 +7,8 @@
 /* Whether hooks_before_imports will import the user's code. */
 bool hooks_import_first(void);
 void hooks_before_imports(void);
+/* Call it with the name of each module that is looked for. False with an exception set. */
+bool hooks_note_import(PyObject *name);
 void hooks_after_imports(void);
 /* Call it before tests run, and again after anything else was imported. */
 void hooks_before_tests(void);

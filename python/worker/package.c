@@ -3,6 +3,7 @@
 #include "core/ids/id.h"
 #include "python/worker/activity.h"
 #include "python/worker/fixtures.h"
+#include "python/worker/hooks.h"
 #include "python/worker/settings.h"
 #include "python/worker/turn.h"
 
@@ -23,6 +24,8 @@ bool package_is_imported(void) {
 
 PyObject *package_find_spec(UNUSED PyObject *module, PyObject *args, UNUSED PyObject *keywords) {
     PyObject *name = PyTuple_Size(args) > 0 ? PyTuple_GetItem(args, 0) : Py_None;
+    if (PyUnicode_Check(name) && !hooks_note_import(name))
+        return NULL;
     if (!PyUnicode_Check(name) || PyUnicode_CompareWithASCIIString(name, "ostraka") != 0)
         return py_none();
     is_imported = true;

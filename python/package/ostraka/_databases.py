@@ -8,7 +8,9 @@ be that an import or a plain unittest.TestCase.
 # mypy: disable-error-code="import"
 
 import os
+import tempfile
 import threading
+from pathlib import Path
 from typing import Any
 
 from django.apps import apps
@@ -49,7 +51,9 @@ class Databases:
         self.finish_importing()
         self._importing = False
         self._point_at_test_databases(suffix)
-        aliases = _declared_aliases()
+        self._suffix, self._trace_folder = suffix, tempfile.gettempdir()
+        abandoned = {alias for alias in connections if self._trace(alias).exists()}
+        aliases = _with_dependencies(_declared_aliases() | abandoned)
         self._existing = {_primary(alias).creation.test_db_signature() for alias in aliases}
         return aliases
 
@@ -61,6 +65,13 @@ class Databases:
     def close(self) -> None:
         self.closed = True
         self._drop_on_demand()
+        for alias in connections:
+            self._trace(alias).unlink(missing_ok=True)
+
+    def _trace(self, alias: str) -> Path:
+        """Tells the successor of a crashed process that it must drop this alias's database too."""
+        number = list(connections).index(alias)
+        return Path(self._trace_folder, f"ostraka-database-{os.getuid()}-{self._suffix}-{number}")
 
     def _ensure_exists(self, connection: Any) -> bool:
         """Returns whether the database had to be created, which may have connected to it."""
@@ -80,6 +91,8 @@ class Databases:
             signature = primary.creation.test_db_signature()
             if signature in self._existing:
                 return False
+            if not self._importing:
+                os.close(os.open(self._trace(alias), os.O_CREAT | os.O_NOFOLLOW, 0o600))
             self._existing.add(signature)
             try:
                 primary.creation.create_test_db(verbosity=0, autoclobber=True)
@@ -131,7 +144,7 @@ def _usable_aliases() -> list[str]:
 
 
 def _declared_aliases() -> set[str]:
-    """What the imported test classes name in `databases`, and what those depend on."""
+    """What the imported test classes name in `databases`."""
     from django.test import SimpleTestCase
 
     aliases: set[str] = set()
@@ -141,7 +154,10 @@ def _declared_aliases() -> set[str]:
         if not test_class.__module__.startswith(("django.test.", "django.contrib.staticfiles.")):
             declared = test_class.databases
             aliases.update(connections if declared == "__all__" else declared or ())
-    aliases &= set(connections)
+    return aliases & set(connections)
+
+
+def _with_dependencies(aliases: set[str]) -> set[str]:
     pending = list(aliases)
     for alias in pending:
         test = _settings(alias)["TEST"]

@@ -47,7 +47,7 @@ def root() -> str:
         import atexit
         import tempfile
 
-        _temporary_root = tempfile.mkdtemp(prefix="ostraka-")
+        _temporary_root = os.path.join(tempfile.gettempdir(), f"ostraka-{os.urandom(12).hex()}")
         atexit.register(_remove_temporary_root, os.getpid())
     return _temporary_root
 
@@ -124,7 +124,7 @@ def _remove(path: str) -> bool:
 def _before_fork() -> None:
     """Clear the folder now, or each child would take its siblings' files for old ones."""
     _lock.acquire()
-    if (variable("OSTRAKA_OUTPUT_DIR") or _temporary_root) and current()[1]:
+    if "unittest" in sys.modules and current()[1]:
         _claim()
 
 

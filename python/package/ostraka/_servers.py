@@ -10,12 +10,11 @@ import socket
 import sys
 import threading
 from collections.abc import Iterator
-from pathlib import Path
 from time import monotonic, sleep
 from types import TracebackType
 
 from ._interrupt import Interrupter
-from ._output import output_path, root
+from ._output import output_path
 from ._params import param
 from ._server import Server
 
@@ -181,8 +180,6 @@ class Servers:
         places = ", ".join(f"{s.name} (process {s.pid}, port {s.port})" for s in running)
         line = f"paused before stopping {places}; to go on, remove {flag}"
         print(f"ostraka: {line}", file=sys.stderr, flush=True)
-        with Path(root(), "run.log").open("ab") as log:
-            log.write(os.fsencode(f"{line}\n"))
         flag.write_bytes(os.fsencode(f"{line}\n"))
         while flag.exists():
             sleep(0.05)

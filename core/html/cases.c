@@ -17,6 +17,11 @@ typedef struct {
     Indexes others;
 } Card;
 
+static void add_message(Buf *out, const Trouble *trouble) {
+    Str message = str_trim(str(trouble->message));
+    markup_line(out, (Str){message.at, MIN(message.length, strcspn(message.at, "\n"))}, LINE_LIMIT);
+}
+
 static void add_row(Buf *out, const Case *test) {
     markup_line(out, str(test->id), TEXT_LIMIT);
     buf_add_text(out, "  (");
@@ -24,7 +29,7 @@ static void add_row(Buf *out, const Case *test) {
     buf_add_char(out, ')');
     if (test->detail && test->detail->trouble.message) {
         buf_add_text(out, "  ");
-        markup_line(out, str(test->detail->trouble.message), LINE_LIMIT);
+        add_message(out, &test->detail->trouble);
     }
     buf_add_char(out, '\n');
 }
@@ -66,6 +71,8 @@ static void add_clip(Buf *out, const char *heading, const Clip *clip) {
         return;
     AUTO_BUF Buf text = {0};
     clip_write(clip, &text);
+    while (str_ends_with(buf_str(&text), "\n"))
+        text.length--;
     if (heading)
         buf_format(out, "<h3>%s</h3>", heading);
     /* A parser drops the newline that follows <pre>, so the text's own first one is kept. */
@@ -95,7 +102,7 @@ static void open_card(Buf *out, const Case *test, bool open) {
     add_place(out, detail);
     markup_seconds(out, test->seconds);
     buf_add_text(out, "</span><span class=message>");
-    markup_line(out, str(trouble->message), LINE_LIMIT);
+    add_message(out, trouble);
     buf_add_text(out, "</span></summary>");
     add_clip(out, NULL, &trouble->text);
     add_clip(out, "Standard output", &detail->out);

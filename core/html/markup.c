@@ -52,7 +52,7 @@ void markup_id(Buf *out, const char *id) {
     const char *dot = strrchr(id, '.'), *last = dot ? dot + 1 : id;
     buf_add_text(out, "<code class=id>");
     markup_line(out, (Str){id, (size_t)(last - id)}, ID_LIMIT);
-    buf_add_text(out, "<b>");
+    buf_add_text(out, "<wbr><b>");
     markup_line(out, str(last), ID_LIMIT);
     buf_add_text(out, "</b></code>");
 }

@@ -8,6 +8,7 @@ enum {
 typedef struct {
     const char *name, *kind;
     double seconds;
+    const char *remark; /* or NULL */
 } Entry;
 
 /* The longest entries offered so far, longest first. */
@@ -36,7 +37,7 @@ static void add_ranking(Buf *out, const char *id, const char *heading, const Ran
         buf_format(out, "<td><svg><rect class=%s width=\"%.1f%%\"></rect></svg><td>", entry->kind,
                    100 * entry->seconds / ranking->at[0].seconds);
         markup_id(out, entry->name);
-        buf_add_char(out, '\n');
+        buf_format(out, " <span class=aside>%s</span>\n", str(entry->remark).at);
     }
     buf_add_text(out, "</table></section>\n");
 }
@@ -48,7 +49,9 @@ void html_add_slowest(Buf *out, const Results *results) {
                                       test->seconds});
     vec_each (cost, &results->costs) {
         bool import = cost->kind == COST_IMPORT || cost->kind == COST_LOAD;
-        ranking_offer(&costs, (Entry){cost->name, import ? "import" : "fixture", cost->seconds});
+        const char *fixture = cost->kind == COST_CLASS ? "class fixture" : "module fixture";
+        ranking_offer(&costs, (Entry){cost->name, import ? "import" : "fixture", cost->seconds,
+                                      import ? "import" : fixture});
     }
     buf_add_text(out, "<div class=columns>\n");
     add_ranking(out, "slowest", "Slowest tests", &tests);

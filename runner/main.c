@@ -1,5 +1,7 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "core/base/text.h"
 #include "runner/cli/help.h"
@@ -61,7 +63,16 @@ static Status dispatch(char **words, Error *error) {
     return call_command(command, help ? (char *[]){"--help", NULL} : words + 1, error);
 }
 
+/* A closed standard descriptor would be taken by the next file that is opened. The stand-in faces
+ * the wrong way, so that using it is still an error. */
+static void occupy_closed_descriptors(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(UNUSED int argc, char **argv) {
+    occupy_closed_descriptors();
     /* A closed pipe or a full quota must come back as an error that can be named. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -1,5 +1,8 @@
 unit_sources += \
 	tests/unit/main.c \
+	tests/unit/test_ledger.c \
+	tests/unit/test_protocol.c \
+	tests/unit/test_reduce.c \
 	tests/unit/test_text.c \
 	tests/unit/unit.h
 
@@ -14,3 +17,10 @@ tests_unit_run_unit_tests_LDADD = $(ostraka_LDADD) $(CHECK_LIBS)
 
 AM_TESTS_ENVIRONMENT = OSTRAKA='$(abs_builddir)/ostraka' PYTHON='$(PYTHON)'; export OSTRAKA PYTHON;
 EXTRA_DIST += tests/run-e2e tests/e2e tests/cases
+
+# BENCH chooses some: make bench BENCH="trivial one"
+bench: all
+	PYTHONDONTWRITEBYTECODE=1 $(PYTHON) $(srcdir)/bench/run.py ./ostraka $(BENCH)
+
+EXTRA_DIST += bench
+.PHONY: bench

@@ -22,3 +22,12 @@ bool ring_read(Ring *ring, Buf *out) {
     atomic_store_explicit(&ring->read, read + length, memory_order_release);
     return true;
 }
+
+bool channel_claim(Channel *channel, uint32_t position) {
+    uint64_t last = channel->claimed & ~CLAIMS_CLOSED;
+    return atomic_compare_exchange_strong(&channel->claimed, &last, position);
+}
+
+uint32_t channel_close_claims(Channel *channel) {
+    return (uint32_t)atomic_fetch_or(&channel->claimed, CLAIMS_CLOSED);
+}

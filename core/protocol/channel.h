@@ -14,6 +14,8 @@
 /* Makes a worker write its Python stack to STREAM_STACK. */
 #define SIGNAL_DUMP_STACK (SIGRTMAX - 3)
 
+#define CLAIMS_CLOSED (UINT64_C(1) << 32)
+
 enum {
     RING_SIZE = 256 * 1024,
     STRAY_LIMIT = 256,
@@ -39,6 +41,9 @@ typedef struct {
     bool captures;
     _Atomic bool stop;    /* start no further step */
     _Atomic bool backlog; /* commands are waiting for room in the ring */
+    /* The position of the last unit that the worker has begun, with CLAIMS_CLOSED once ostraka has
+     * taken the later ones back. */
+    _Atomic uint64_t claimed;
     sem_t commanded;
     /* Twice the bytes that ostraka has read from the pipe, plus one while it is reading. */
     _Atomic uint64_t drained[CAPTURED_STREAMS];
@@ -51,3 +56,8 @@ typedef struct {
 size_t ring_write(Ring *ring, Str bytes);
 /* Moves all that was written to `out`; false if the ring's counters make no sense. */
 bool ring_read(Ring *ring, Buf *out);
+
+/* Units of steps are sent ahead, but one is the worker's only once it has claimed it. */
+bool channel_claim(Channel *channel, uint32_t position);
+/* Allows no further claims, and returns the position of the last. */
+uint32_t channel_close_claims(Channel *channel);

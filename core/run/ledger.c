@@ -349,6 +349,13 @@ void ledger_recall(Ledger *ledger) {
     ledger->batch = ledger->sent.count;
 }
 
+void ledger_recall_units(Ledger *ledger, uint32_t position) {
+    size_t first = MAX(position, ledger->batch) + 1;
+    while (first < ledger->sent.count && !(ledger->sent.at[first].kind & STEP_UNIT))
+        first++;
+    recall_from(ledger, first);
+}
+
 void ledger_idle(Ledger *ledger, uint32_t position, bool stopped) {
     recall_from(ledger, stopped ? ledger->batch : MAX(position, ledger->batch));
     for (; ledger->batch < ledger->sent.count; ledger->batch++) {

@@ -48,6 +48,8 @@ void ledger_idle(Ledger *ledger, uint32_t position, bool stopped);
 void ledger_blame(Ledger *ledger, Problem problem);
 /* The process ended at `now` for that reason. What it did not reach is pending again. */
 void ledger_crash(Ledger *ledger, Problem problem, int64_t now, Clip output[CAPTURED_STREAMS]);
+/* Makes the units that begin after `position` pending again, while the worker still runs. */
+void ledger_recall_units(Ledger *ledger, uint32_t position);
 /* Makes every step that was sent and not reached pending again. */
 void ledger_recall(Ledger *ledger);
 /* Gives `problem` to the case of every pending step, and drops them. */

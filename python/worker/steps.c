@@ -2,7 +2,6 @@
 
 #include "python/worker/steps.h"
 
-#include "core/base/clock.h"
 #include "python/worker/discover.h"
 #include "python/worker/environment.h"
 #include "python/worker/fixtures.h"
@@ -10,9 +9,6 @@
 #include "python/worker/shelf.h"
 #include "python/worker/trial.h"
 #include "python/worker/wrapper.h"
-
-/* Long enough to hide the cost of asking for more work, short enough to keep workers even. */
-#define SHARE_AFTER (20 * MILLISECOND)
 
 typedef struct {
     uint32_t position;
@@ -105,6 +101,7 @@ static size_t run_shelved(const Queued *step, size_t count) {
     do
         vec_push(&turns, turn_of(&step[turns.count]));
     while (wrapper != NO_INDEX && turns.count < count && is_plain_run(&step[turns.count]) &&
+           !(step[turns.count].kind & STEP_UNIT) &&
            wrapper_of(step[turns.count].shelved) == wrapper);
     return run_turns(turns.at, turns.count);
 }
@@ -132,11 +129,10 @@ uint32_t steps_run(void) {
     if (!has_begun)
         environment_enter_tests();
     has_begun = true;
-    int64_t share_at = clock_now() + SHARE_AFTER;
     size_t next = 0;
     while (next < queue.count && !activity_should_stop()) {
         const Queued *step = &queue.at[next];
-        if (next && step->kind & STEP_UNIT && clock_now() > share_at)
+        if (next && step->kind & STEP_UNIT && !channel_claim(link_channel(), step->position))
             break;
         if (is_plain_run(step)) {
             next += run_shelved(step, queue.count - next);

@@ -1,5 +1,10 @@
 #include "runner/process/batch.h"
 
+#include "core/base/clock.h"
+
+/* Long enough to hide the cost of asking for more work, short enough to keep workers even. */
+#define SHARE_AFTER (15 * MILLISECOND)
+
 enum {
     SHARE_LIMIT = 2048,    /* steps; more than a worker gets through before it hands back */
     BATCH_WITH_NEEDS = 16, /* so that a test which waits for the others does not wait long */
@@ -30,14 +35,29 @@ void batch_take(Lane *lane) {
     move_steps(queue, &lane->ledger.pending, count);
 }
 
-void batch_hand_back(Lane *lane) {
+static void hand_back(Lane *lane) {
     Steps *pending = &lane->ledger.pending;
     bool hands_back = pending->count && vec_last(pending)->kind & STEP_UNIT;
     /* Aim at twice what the worker got through, so that little is sent in vain. */
     size_t done = lane->last_share - MIN(lane->last_share, pending->count);
+    lane->last_share = 0;
     lane->share_limit = hands_back ? 2 * done : MAX(lane->share_limit, 2 * done);
     if (hands_back)
         move_steps(pending, &lane->job->queue, pending->count);
+    lane->job->batches_out -= lane->may_hand_back;
+    lane->may_hand_back = false;
+}
+
+void batch_share_if_slow(Lane *lane) {
+    if (!lane->may_hand_back || clock_now() < lane->batch_sent + SHARE_AFTER)
+        return;
+    ledger_recall_units(&lane->ledger, channel_close_claims(lane->worker->channel));
+    hand_back(lane);
+}
+
+void batch_end(Lane *lane) {
+    hand_back(lane);
+    lane->is_running = false;
 }
 
 static Needs needs_of(const Lane *lane, const Step *step) {
@@ -85,6 +105,8 @@ void batch_send(Lane *lane) {
         return;
     fork_checkpoint(lane);
     lane->last_share = ledger->pending.count;
+    lane->batch_sent = clock_now();
+    lane->worker->channel->claimed = ledger->sent.count;
     size_t count = 0;
     do {
         const Step *step = ledger_send(ledger);

@@ -8,5 +8,7 @@ void batch_take(Lane *lane);
 void batch_take_all(Lane *lane);
 /* Sends the lane's next steps to its idle worker, once what they need is free. */
 void batch_send(Lane *lane);
-/* Returns to the queue the whole units that the worker left undone. */
-void batch_hand_back(Lane *lane);
+/* Takes back, for other workers, the units that a busy worker has not begun. */
+void batch_share_if_slow(Lane *lane);
+/* The worker has fallen idle, or ended. */
+void batch_end(Lane *lane);

@@ -50,11 +50,6 @@ static bool is_stopping(const Lane *lane) {
     return lane->job->is_stopped || lane->job->failure || lane->interrupts_seen;
 }
 
-static void end_batch(Lane *lane) {
-    lane->job->batches_out -= lane->may_hand_back;
-    lane->is_running = lane->may_hand_back = false;
-}
-
 static void on_event(void *context, UNUSED Worker *worker, const Message *event) {
     Lane *lane = context;
     const Observer *observer = &lane->schedule->observer;
@@ -64,8 +59,7 @@ static void on_event(void *context, UNUSED Worker *worker, const Message *event)
         on_begin(lane, event);
     } else if (event->type == ON_IDLE) {
         ledger_idle(&lane->ledger, event->index, is_stopping(lane));
-        batch_hand_back(lane);
-        end_batch(lane);
+        batch_end(lane);
         lane->batch_limit += MIN(lane->batch_limit, SIZE_MAX - lane->batch_limit);
     } else if (event->type == ON_NOTICE) {
         if (!lane->job->is_trial)
@@ -197,7 +191,7 @@ static void handle_end(Lane *lane) {
     }
     lane->job->plan.results.processes.at[lane->ledger.process].seconds =
         clock_between(worker->born, clock_now());
-    end_batch(lane);
+    batch_end(lane);
     worker_free(worker);
     lane->worker = NULL;
     lane->is_finishing = false;

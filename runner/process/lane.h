@@ -15,6 +15,7 @@ struct Lane {
     bool is_running, is_finishing, may_hand_back;
     bool has_databases, owes_cleanup;
     unsigned failed_starts, interrupts_seen;
+    int64_t batch_sent;
     size_t batch_limit;             /* steps sent at once */
     size_t share_limit, last_share; /* steps taken from the queue at once */
 };

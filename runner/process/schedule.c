@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "platform/linux.h"
+#include "runner/process/batch.h"
 #include "runner/process/growth.h"
 #include "runner/process/lane.h"
 #include "runner/process/pool.h"
@@ -77,6 +78,8 @@ static void close_lane(Schedule *schedule, Lane *lane, bool is_dropped) {
 /* Returns whether a lane has ended. */
 static bool advance_lanes(Schedule *schedule) {
     size_t before = schedule->lanes.count;
+    vec_each (lane, &schedule->lanes)
+        batch_share_if_slow(*lane);
     for (size_t i = 0; i < schedule->lanes.count;) {
         Lane *lane = schedule->lanes.at[i];
         if (lane_advance(lane)) {

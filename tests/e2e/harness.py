@@ -84,6 +84,14 @@ class Project(unittest.TestCase):
         path.write_bytes(content)
         return path
 
+    def suite(self, body, name="test_a.py", head=""):
+        """Write a module that has one TestCase, T, with this body and the usual imports."""
+        imports = "import os, signal, subprocess, sys, threading, time, unittest\n"
+        members = textwrap.indent(textwrap.dedent(body), "    ")
+        self.write(
+            name, f"{imports}{textwrap.dedent(head)}\nclass T(unittest.TestCase):\n{members}"
+        )
+
     def copy(self, folder, to="."):
         """Copy a folder of the source tree, which may be read-only, into the project."""
         for source in (ROOT / folder).rglob("*"):

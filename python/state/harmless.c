@@ -56,9 +56,11 @@ static const char *const places[] = {
 
 /* Attributes that are harmless wherever they are. */
 static const char *const names[] = {
-    ".__warningregistry__", "._classSetupFailed", ".tearDown_exceptions",   "._class_cleanups",
-    ".__slotnames__",       ".__annotations__",   ".__annotations_cache__", ".__annotate_func__",
-    "._value2member_map_",  "._clear_cache",      "['dispatch_cache']",     "['cache_token']",
+    ".__warningregistry__",   "._classSetupFailed", ".tearDown_exceptions",
+    "._class_cleanups",       ".__slotnames__",     ".__annotations__",
+    ".__annotations_cache__", ".__annotate_func__", "._value2member_map_",
+    "._NamespacePath._epoch", "._clear_cache",      "['dispatch_cache']",
+    "['cache_token']",
 };
 
 static bool ends_a_step(char next) {

@@ -113,10 +113,21 @@ static void add_loggers(void) {
     }
 }
 
+/* What ostraka keeps track of, such as the folders it handed out, is no test's leak. */
+static void leave_out_own_modules(void) {
+    PyObject *key, *module;
+    leave_out(native_module("_ostraka"));
+    for (Py_ssize_t at = 0; PyDict_Next(snapshot.modules, &at, &key, &module);)
+        if (str_starts_with(str(native_text(key)), "ostraka._")) {
+            leave_out(module);
+            leave_out(native_dict(module));
+        }
+}
+
 static void add_roots(void) {
     snapshot.modules = PyImport_GetModuleDict();
     snapshot.environment = process_environment();
-    leave_out(native_module("_ostraka"));
+    leave_out_own_modules();
     leave_out(native_attribute(native_module("threading"), "_active"));
     add_root(snapshot.environment, "os.environ", ORIGIN_PROCESS);
     add_root(PySys_GetObject("path"), "sys.path", ORIGIN_PROCESS);

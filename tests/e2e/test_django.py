@@ -184,6 +184,11 @@ class Sqlite(Site):
         )
         self.assertEqual(self.run_report("test_aliases.py").outcomes, "pp")
 
+    def test_tests_that_need_no_database_run_without_one(self):
+        self.configure(["DATABASES['default']['TEST'] = {'NAME': 'no/such/folder'}"])
+        self.write("test_plain.py", WRITERS + "        def test_pure(self): pass\n")
+        self.assertEqual(self.run_report("test_plain.py", status=1).outcomes, "pe")
+
     def test_a_project_without_databases(self):
         self.configure(["DATABASES = {}"])
         self.assertEqual(self.run_report("-k", "Routes").outcomes, "p")
@@ -212,15 +217,22 @@ class Sqlite(Site):
         self.assertEqual((self.dir / "calls").read_text(), expected * 2)
 
     def test_broken_projects_are_never_green(self):
-        for line, cause in (("STATIC_URL = MEDIA_URL = 'x'", "urls.E006"), ("1 / 0", "ZeroDiv")):
+        self.configure(["DATABASES['default']['TEST'] = {'NAME': 'test.sqlite3'}"])
+        for line, cause in (
+            ("STATIC_URL = MEDIA_URL = 'x'", "urls.E006"),
+            ("MIGRATION_MODULES = {'shelf': 'lost_migrations'}", "lost_migrations"),
+            ("1 / 0", "ZeroDivisionError"),
+        ):
             self.configure([line])
             done = self.ostraka("run", status=None)
             self.assertIn(done.returncode, (1, 2))
             self.assertIn(cause, done.stderr)
 
-    def test_hunt(self):
+    def test_blame(self):
         self.write("test_rows.py", POLLUTER)
-        self.assertIn("test_rows.T.test_a", self.ostraka("hunt", "test_rows.py", status=1).stdout)
+        done = self.ostraka("blame", "test_rows.T.test_b", "test_rows.py", status=1)
+        self.assertEqual(done.stdout.split(), ["test_rows.T.test_a", "test_rows.T.test_b"])
+        self.assertNotIn("ostraka._", done.stderr)
 
 
 @needs("psycopg2")
@@ -290,7 +302,6 @@ class Postgres(Site):
         )
         self.assertEqual("".join(sorted(self.run_report("-j2", status=1).outcomes)), "eppppppp")
 
-    def test_blame(self):
+    def test_hunt(self):
         self.write("test_rows.py", POLLUTER)
-        done = self.ostraka("blame", "test_rows.T.test_b", "test_rows.py", status=1)
-        self.assertEqual(done.stdout.split(), ["test_rows.T.test_a", "test_rows.T.test_b"])
+        self.assertIn("test_rows.T.test_a", self.ostraka("hunt", "test_rows.py", status=1).stdout)

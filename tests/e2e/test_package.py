@@ -77,6 +77,7 @@ class Parameters(Project):
         self.write("order/test_v.py", VICTIM)
         done = self.ostraka("blame", "test_v.T.test_b", "order", "--test-param=who=me", status=1)
         self.assertEqual(done.stdout.split(), ["test_v.T.test_a", "test_v.T.test_b"])
+        self.assertNotIn("ostraka._", done.stderr)
         done = self.ostraka("hunt", "order", "--test-param=who=me", "--output-dir=out", status=1)
         self.assertIn("test_v.T.test_a", done.stdout)
 

@@ -89,10 +89,8 @@ class Setup(Project):
                 self.assertIn(done.returncode, (1, 2))
                 self.assertIn(cause, done.stderr)
 
-    def test_blame_and_hunt(self):
+    def test_trials_set_up_too(self):
         with (self.dir / "test_a.py").open("a") as module:
             module.write("B.test_2 = lambda self: self.assertNotIn('test_a.A.test_1', seen)\n")
         done = self.ostraka("blame", "test_a.B.test_2", "--setup=hooks:generator", status=1)
         self.assertEqual(done.stdout.split(), ["test_a.A.test_1", "test_a.B.test_2"])
-        done = self.ostraka("hunt", "--setup=hooks:generator", status=1)
-        self.assertIn("test_a.A.test_1", done.stdout)

@@ -7,9 +7,12 @@ be that an import or a plain unittest.TestCase.
 
 # mypy: disable-error-code="import"
 
+import contextlib
 import os
 import tempfile
 import threading
+import unittest
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +21,12 @@ from django.db import DEFAULT_DB_ALIAS, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 _LONGEST_NAME = 63  # PostgreSQL cuts longer names short, and the suffix with them.
+_FRAMEWORKS = ("unittest.", "doctest.", "django.test.", "django.contrib.staticfiles.")
 
 
 class Databases:
     def __init__(self) -> None:
-        self.closed = False
+        self._closed = False
         self._importing = True
         self._lock = threading.RLock()
         self._test_names: dict[str, str] = {}  # As configured, without a suffix.
@@ -57,13 +61,27 @@ class Databases:
         self._existing = {_primary(alias).creation.test_db_signature() for alias in aliases}
         return aliases
 
+    def create_for_plain_tests(self) -> None:
+        """Migrate outside any test's time and mocks. If that fails, only a test that connects
+        will hear of it: plain tests need no database server under `manage.py test` either."""
+        if DEFAULT_DB_ALIAS in _usable_aliases() and _has_plain_tests():
+            with contextlib.suppress(Exception):
+                self._ensure_exists(connections[DEFAULT_DB_ALIAS])
+
+    def discard(self, aliases: Iterable[str]) -> None:
+        """Drop whatever a failed creation left, since no later run has the same suffix."""
+        self.disconnect()
+        for alias in aliases:
+            with contextlib.suppress(Exception):
+                _destroy(connections[alias])
+
     def disconnect(self) -> None:
         """A database cannot be dropped while a mirror is connected to it."""
         for connection in connections.all():
             connection.close()
 
     def close(self) -> None:
-        self.closed = True
+        self._closed = True
         self._drop_on_demand()
         for alias in connections:
             self._trace(alias).unlink(missing_ok=True)
@@ -78,7 +96,7 @@ class Databases:
         alias = connection.alias
         if alias not in connections or connection.settings_dict is not _settings(alias):
             return False  # Django's own way to the server, or a connection made by hand.
-        if self.closed:
+        if self._closed:
             raise OperationalError("the test databases are gone: the tests are over")
         with self._lock:
             if not self._test_names:
@@ -97,6 +115,7 @@ class Databases:
             try:
                 primary.creation.create_test_db(verbosity=0, autoclobber=True)
             except BaseException:
+                self.discard([primary.alias])
                 self._existing.discard(signature)
                 raise
             self._on_demand.append(primary)
@@ -109,7 +128,7 @@ class Databases:
         while self._on_demand:
             connection = self._on_demand.pop()
             connection.inc_thread_sharing()  # Another thread may have made it.
-            connection.creation.destroy_test_db(verbosity=0)
+            _destroy(connection)
             BaseDatabaseWrapper.close(connection)  # SQLite's own close() keeps memory alive.
             connection.dec_thread_sharing()
         for alias in set(connections) - self._in_memory:
@@ -139,22 +158,36 @@ def _primary(alias: str) -> Any:
     return connections[_settings(alias)["TEST"]["MIRROR"] or alias]
 
 
+def _destroy(connection: Any) -> None:
+    # Django drops whatever NAME says, and the project may have changed that.
+    connection.settings_dict["NAME"] = connection.creation._get_test_db_name()
+    connection.creation.destroy_test_db(verbosity=0)
+
+
 def _usable_aliases() -> list[str]:
     return [alias for alias in connections if not _settings(alias)["ENGINE"].endswith(".dummy")]
 
 
-def _declared_aliases() -> set[str]:
-    """What the imported test classes name in `databases`."""
-    from django.test import SimpleTestCase
-
-    aliases: set[str] = set()
-    classes = [SimpleTestCase]
+def _test_classes() -> list[type]:
+    """Those that the project has imported, apart from the frameworks' own base classes."""
+    classes: list[type] = [unittest.TestCase]
     for test_class in classes:
         classes += test_class.__subclasses__()
-        if not test_class.__module__.startswith(("django.test.", "django.contrib.staticfiles.")):
-            declared = test_class.databases
-            aliases.update(connections if declared == "__all__" else declared or ())
-    return aliases & set(connections)
+    return [each for each in classes if not f"{each.__module__}.".startswith(_FRAMEWORKS)]
+
+
+def _has_plain_tests() -> bool:
+    return not all(hasattr(test_class, "databases") for test_class in _test_classes())
+
+
+def _declared_aliases() -> set[str]:
+    declared = [getattr(test_class, "databases", ()) for test_class in _test_classes()]
+    return {
+        alias
+        for alias in connections
+        for names in declared
+        if names == "__all__" or (isinstance(names, Collection) and alias in names)
+    }
 
 
 def _with_dependencies(aliases: set[str]) -> set[str]:

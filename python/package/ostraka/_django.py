@@ -82,24 +82,23 @@ def open_databases(suffix: str) -> None:
     from django.conf import settings
 
     aliases = _databases.reserve(suffix)
-    _runner_databases = _runner.setup_databases(aliases=aliases)
-    if settings.SETTINGS_MODULE:  # Settings made up by a test module were never meant for checks.
-        try:
+    try:
+        _runner_databases = _runner.setup_databases(aliases=aliases)
+        _databases.create_for_plain_tests()
+        if settings.SETTINGS_MODULE:  # Settings that a test module made up are not for checking.
             with contextlib.redirect_stdout(io.StringIO()):
                 _runner.run_checks(aliases)
-        except BaseException:
-            close_databases()
-            raise
+    except BaseException:
+        _databases.discard(aliases)
+        _databases.close()
+        raise
 
 
 def close_databases() -> None:
     """Destroy the test databases. Any later connection is refused."""
-    if _databases is None or _databases.closed:
-        return
     try:
         _databases.disconnect()
-        if _runner_databases is not None:
-            _runner.teardown_databases(_runner_databases)
+        _runner.teardown_databases(_runner_databases)
     finally:
         _databases.close()
     _runner.teardown_test_environment()

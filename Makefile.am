@@ -12,7 +12,7 @@ runner_sources =
 # Only these go into the process that runs tests.
 worker_sources =
 unit_sources =
-EXTRA_DIST = README.md m4/python_facts.py
+EXTRA_DIST = README.md CHANGELOG.md m4/python_facts.py
 CLEANFILES =
 
 include core/Makefile.inc

@@ -189,6 +189,35 @@ class Sqlite(Site):
         self.write("test_plain.py", WRITERS + "        def test_pure(self): pass\n")
         self.assertEqual(self.run_report("test_plain.py", status=1).outcomes, "pe")
 
+    def test_serialized_rollback_restores_migrated_rows(self):
+        self.write(
+            "test_rollback.py",
+            """
+            import django.test
+            from shelf.models import Book
+            class T(django.test.TransactionTestCase):
+                serialized_rollback = True
+                def test_a(self): self.assertEqual(Book.objects.get().title, "Catalogue")
+                test_b = test_a
+            """,
+        )
+        self.assertEqual(self.run_report("test_rollback.py").outcomes, "pp")
+
+    def test_djangos_own_tags_select(self):
+        self.write(
+            "test_tags.py",
+            """
+            from django.test import SimpleTestCase, tag
+            @tag("db")
+            class T(SimpleTestCase):
+                def test_quick(self): pass
+                @tag("slow")
+                def test_slow(self): pass
+            """,
+        )
+        listed = self.ostraka("list", "--tag=db", "--tag=-slow").stdout
+        self.assertEqual(listed, "test_tags.T.test_quick\n")
+
     def test_a_project_without_databases(self):
         self.configure(["DATABASES = {}"])
         self.assertEqual(self.run_report("-k", "Routes").outcomes, "p")
@@ -201,13 +230,13 @@ class Sqlite(Site):
             from django.test.runner import DiscoverRunner
             class Runner(DiscoverRunner):
                 @classmethod
-                def add_arguments(cls, parser): parser.add_argument("--log", default="calls")
-                def __init__(self, log, **options):
+                def add_arguments(cls, parser): parser.add_argument("--diary", default="calls")
+                def __init__(self, diary, **options):
                     super().__init__(**options)
-                    self.log = log
+                    self.diary = diary
                 def __getattribute__(self, name):
-                    if name.startswith(("setup_", "teardown_")):
-                        with open(self.log, "a") as log: print(name, file=log)
+                    if name.endswith(("setup_databases", "teardown_databases", "_environment")):
+                        with open(self.diary, "a") as log: print(name, file=log)
                     return super().__getattribute__(name)
             """,
         )

@@ -41,14 +41,14 @@ def ask(server, request=b"pid"):
     with socket.create_connection(("127.0.0.1", server.port)) as client:
         client.sendall(request)
         return int(client.recv(20) or 0)
-class T(unittest.TestCase):
 """
 
 
 class WithServers(Project):
-    def given(self, methods):
+    def given(self, methods, base="TestCase"):
         self.write("server.py", SERVER)
-        self.write("test_s.py", PRELUDE + textwrap.indent(textwrap.dedent(methods), "    "))
+        body = textwrap.indent(textwrap.dedent(methods), "    ")
+        self.write("test_s.py", f"{PRELUDE}class T(unittest.{base}):{body}")
 
     def plain(self, status=0, **env):
         env |= INSTALLED | {"OSTRAKA_OUTPUT_DIR": "out"}
@@ -191,6 +191,19 @@ class Deaths(WithServers):
         self.assertIn("with signal 9", report.text("leaving"))
         self.assertEqual(self.survivors(), [])
 
+    def test_a_death_fails_an_async_test(self):
+        self.given(
+            """
+            async def test_it(self):
+                with Servers(a := server()):
+                    ask(a, b"die")
+                    await __import__("asyncio").sleep(120)
+            """,
+            base="IsolatedAsyncioTestCase",
+        )
+        self.assertRegex(self.plain(status=1), "FAIL: test_it(.|\n)*a died unasked")
+        self.assertEqual(self.survivors(), [])
+
     def test_a_group_may_serve_a_whole_class(self):
         self.given("""
             @classmethod
@@ -252,7 +265,8 @@ class Example(Project):
         self.copy("examples/service")
         source = (self.dir / "tally.py").read_text()
         self.write("tally.py", source.replace("connect(path,", "connect(':memory:',"))
-        report = self.run_report("--tag=failover", "--test-param=servers_seed=2", status=1)
+        three_kills = "--test-param=servers_seed=70"
+        report = self.run_report("--tag=failover", three_kills, status=1)
         self.assertEqual(report.outcomes, "f")
 
     def test_servers_work_in_trials(self):

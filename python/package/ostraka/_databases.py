@@ -57,7 +57,7 @@ class Databases:
         self._point_at_test_databases(suffix)
         self._suffix, self._trace_folder = suffix, tempfile.gettempdir()
         abandoned = {alias for alias in connections if self._trace(alias).exists()}
-        aliases = _with_dependencies(_declared_aliases() | abandoned)
+        aliases = _with_dependencies(_declared_aliases(_test_classes()) | abandoned)
         self._existing = {_primary(alias).creation.test_db_signature() for alias in aliases}
         return aliases
 
@@ -180,8 +180,13 @@ def _has_plain_tests() -> bool:
     return not all(hasattr(test_class, "databases") for test_class in _test_classes())
 
 
-def _declared_aliases() -> set[str]:
-    declared = [getattr(test_class, "databases", ()) for test_class in _test_classes()]
+def serialized_aliases() -> set[str]:
+    """Those whose migrated contents some test class wants restored."""
+    return _declared_aliases(c for c in _test_classes() if getattr(c, "serialized_rollback", False))
+
+
+def _declared_aliases(classes: Iterable[type]) -> set[str]:
+    declared = [getattr(test_class, "databases", ()) for test_class in classes]
     return {
         alias
         for alias in connections

@@ -81,9 +81,13 @@ def open_databases(suffix: str) -> None:
     global _runner_databases
     from django.conf import settings
 
+    from ._databases import serialized_aliases
+
     aliases = _databases.reserve(suffix)
     try:
-        _runner_databases = _runner.setup_databases(aliases=aliases)
+        _runner_databases = _runner.setup_databases(
+            aliases=aliases, serialized_aliases=serialized_aliases()
+        )
         _databases.create_for_plain_tests()
         if settings.SETTINGS_MODULE:  # Settings that a test module made up are not for checking.
             with contextlib.redirect_stdout(io.StringIO()):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -67,13 +69,17 @@ def _merged(weaker: dict[str, Any], stronger: dict[str, Any]) -> dict[str, Any]:
 
 def describe(test: object) -> tuple[str, tuple[str, ...], int, int, bool] | None:
     """(size, tags, cpu, bytes of ram, alone), or None for an unmarked test."""
-    if not _any_marked:
+    uses_django = "django.test" in sys.modules
+    if not _any_marked and not uses_django:
         return None
     marks: dict[str, Any] = {}
     method = getattr(test, getattr(test, "_testMethodName", ""), None)
     for holder in (*reversed(type(test).__mro__), method):
         if own := getattr(holder, "__dict__", {}).get(_ATTRIBUTE):
             marks = _merged(marks, own)
+    for holder in (type(test), method) if uses_django else ():
+        if isinstance(tags := getattr(holder, "tags", None), set):  # From django.test.tag.
+            marks = _merged(marks, {"tags": sorted(map(str, tags))})
     if not marks:
         return None
     get = marks.get

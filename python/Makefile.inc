@@ -18,6 +18,7 @@ worker_sources += \
 	python/worker/settings.c python/worker/settings.h \
 	python/worker/shelf.c python/worker/shelf.h \
 	python/worker/steps.c python/worker/steps.h \
+	python/worker/test_names.c python/worker/test_names.h \
 	python/worker/threads.c python/worker/threads.h \
 	python/worker/touches.c python/worker/touches.h \
 	python/worker/trial.c python/worker/trial.h \

@@ -33,10 +33,11 @@ static unsigned look_for_fixtures(PyObject *type) {
     AUTO_BUF Buf name = {0};
     py_add_attribute(&name, type, "__module__");
     OWNED *module = py_loaded(buf_text(&name));
-    OWNED *set_up = py_peek(module, "setUpModule");
-    OWNED *tear_down = py_peek(module, "tearDownModule");
+    PyObject *globals = module && PyModule_Check(module) ? PyModule_GetDict(module) : NULL;
+    bool in_module = globals && (PyDict_GetItemString(globals, "setUpModule") ||
+                                 PyDict_GetItemString(globals, "tearDownModule"));
     bool in_class = overrides(type, "setUpClass") || overrides(type, "tearDownClass");
-    return (in_class ? ENTRY_CLASS_FIXTURE : 0) | (set_up || tear_down ? ENTRY_MODULE_FIXTURE : 0);
+    return (in_class ? ENTRY_CLASS_FIXTURE : 0) | (in_module ? ENTRY_MODULE_FIXTURE : 0);
 }
 
 unsigned fixtures_defined(PyObject *type) {

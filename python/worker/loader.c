@@ -4,6 +4,7 @@
 #include "python/worker/passed_over.h"
 #include "python/worker/settings.h"
 #include "python/worker/shelf.h"
+#include "python/worker/test_names.h"
 
 static PyObject *loader, *loader_module, *original_failure_maker;
 static const char *module_without_tests;
@@ -24,8 +25,25 @@ bool loader_announce(PyObject *name) {
     return !why;
 }
 
-static PyObject *import_module(PyObject *original, PyObject *name) {
-    return loader_announce(name) ? PyObject_CallFunctionObjArgs(original, name, NULL) : NULL;
+/* The method that a hook hides. It is looked up now, since a test module may patch the class. */
+static PyObject *call_hidden(const char *name, PyObject *args, PyObject *keywords) {
+    OWNED *function = PyObject_GetAttrString((PyObject *)Py_TYPE(loader), name);
+    OWNED *method = function ? PyObject_CallMethod(function, "__get__", "O", loader) : NULL;
+    return method ? PyObject_Call(method, args, keywords) : NULL;
+}
+
+static PyObject *import_module(UNUSED PyObject *original, PyObject *args) {
+    bool may_import = PyTuple_Size(args) != 1 || loader_announce(PyTuple_GetItem(args, 0));
+    return may_import ? call_hidden("_get_module_from_name", args, NULL) : NULL;
+}
+
+static PyObject *name_tests(PyObject *original, PyObject *args, PyObject *keywords) {
+    OWNED *at_first = py_peek(original, "__func__");
+    OWNED *now = py_peek((PyObject *)Py_TYPE(loader), "getTestCaseNames");
+    PyObject *names = now == at_first && PyTuple_Size(args) == 1
+                          ? test_names_of(loader, PyTuple_GetItem(args, 0))
+                          : NULL;
+    return names ? names : call_hidden("getTestCaseNames", args, keywords);
 }
 
 static PyObject *failed_suite(PyObject *name, PyObject *exception) {
@@ -49,18 +67,18 @@ static void describe_module(PyObject *module, Str name) {
     passed_over_in(module, name);
 }
 
-static PyObject *load_module(PyObject *original, PyObject *args, PyObject *keywords) {
+static PyObject *load_module(UNUSED PyObject *original, PyObject *args, PyObject *keywords) {
     PyObject *module = PyTuple_Size(args) > 0 ? PyTuple_GetItem(args, 0) : NULL;
     OWNED *name = py_peek(module, "__name__");
     if (!name)
-        return PyObject_Call(original, args, keywords);
+        return call_hidden("loadTestsFromModule", args, keywords);
     AUTO_BUF Buf text = {0};
     py_add_str(&text, name);
     if (module_without_tests && strcmp(module_without_tests, buf_text(&text)) == 0) {
         met_that_module = true;
         return py_call("unittest", "TestSuite", "()");
     }
-    PyObject *suite = PyObject_Call(original, args, keywords);
+    PyObject *suite = call_hidden("loadTestsFromModule", args, keywords);
     if (!suite) { /* such as an exit in load_tests, which would end the whole discovery */
         OWNED *exception = py_catch();
         suite = failed_suite(name, exception);
@@ -73,7 +91,8 @@ static PyObject *load_module(PyObject *original, PyObject *args, PyObject *keywo
 }
 
 static PyMethodDef loader_hooks[] = {
-    {"_get_module_from_name", import_module, METH_O},
+    {"_get_module_from_name", import_module, METH_VARARGS},
+    {"getTestCaseNames", PY_FUNCTION(name_tests), METH_VARARGS | METH_KEYWORDS},
     {"loadTestsFromModule", PY_FUNCTION(load_module), METH_VARARGS | METH_KEYWORDS},
 };
 

@@ -1,8 +1,23 @@
 #include "python/worker/py.h"
 
+/* Interning is a third of the cost of a look-up, and names are mostly the same few literals. */
+static PyObject *interned(const char *name) {
+    static struct {
+        PyObject *text;
+        const char *bytes;
+    } recent[251];
+    __auto_type slot = &recent[(uintptr_t)name % COUNT_OF(recent)];
+    if (!slot->bytes || strcmp(slot->bytes, name) != 0) {
+        Py_XDECREF(slot->text);
+        slot->text = PyUnicode_InternFromString(name);
+        slot->bytes = slot->text ? PyUnicode_AsUTF8AndSize(slot->text, NULL) : NULL;
+    }
+    return Py_XNewRef(slot->text);
+}
+
 PyObject *py_peek(PyObject *object, const char *name) {
     /* An interned name finds the type's attribute cache; a fresh one would evict its entries. */
-    OWNED *key = object ? PyUnicode_InternFromString(name) : NULL;
+    OWNED *key = object ? interned(name) : NULL;
     PyObject *value = key ? PyObject_GetAttr(object, key) : NULL;
     if (!value)
         PyErr_Clear();
@@ -17,7 +32,8 @@ bool py_flag(PyObject *object, const char *name) {
 }
 
 PyObject *py_loaded(const char *module) {
-    PyObject *found = PyDict_GetItemString(PyImport_GetModuleDict(), module);
+    OWNED *key = interned(module);
+    PyObject *found = key ? PyDict_GetItem(PyImport_GetModuleDict(), key) : NULL;
     return found == Py_None ? NULL : Py_XNewRef(found);
 }
 
@@ -25,7 +41,8 @@ PyObject *py_import(const char *module, const char *name) {
     OWNED *found = py_loaded(module);
     if (!found)
         found = PyImport_ImportModule(module);
-    return found ? PyObject_GetAttrString(found, name) : NULL;
+    OWNED *key = found ? interned(name) : NULL;
+    return key ? PyObject_GetAttr(found, key) : NULL;
 }
 
 PyObject *py_call(const char *module, const char *function, const char *format, ...) {
@@ -93,7 +110,8 @@ long py_number(PyObject *object, const char *name, long otherwise) {
 }
 
 void py_put(PyObject *object, const char *name, PyObject *value) {
-    if (!object || !value || PyObject_SetAttrString(object, name, value) != 0)
+    OWNED *key = object && value ? interned(name) : NULL;
+    if (!key || PyObject_SetAttr(object, key, value) != 0)
         PyErr_Clear();
     Py_XDECREF(value);
 }

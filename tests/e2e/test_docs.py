@@ -14,7 +14,9 @@ class Docs(Project):
         return self.command("bash", "-eo", "pipefail", "-c", "".join(self.blocks(page, "sh")))
 
     def test_running(self):
-        self.assertIn(self.blocks("docs/running.md", "text")[0], self.follow("docs/running.md").stdout)
+        self.assertIn(
+            self.blocks("docs/running.md", "text")[0], self.follow("docs/running.md").stdout
+        )
 
     def test_order_dependence(self):
         shown = self.follow("docs/order-dependence.md").stdout

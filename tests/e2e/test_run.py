@@ -1,5 +1,7 @@
 """`list`, `run` and `run-list`: which tests run, in what order, and with what outcome."""
 
+import re
+
 from harness import Project
 
 THREE = """
@@ -54,6 +56,31 @@ class Listing(Project):
             (("pkg", "-t", ".", "-p", "check*", "-k", "T.test_b"), "pkg.check_b.T.test_b"),
         ):
             self.assertEqual(self.ostraka("list", *words).stdout, expected + "\n")
+
+    def test_names_are_unittests_own_however_classes_and_the_loader_are_customised(self):
+        head = """
+        class Mixin:
+            def test_hidden(self): pass
+            def test_inherited(self): pass
+        class Meta(type):
+            def __dir__(cls): return ["test_inherited"]
+        class A(Mixin, unittest.TestCase):
+            test_hidden = test_data = None
+            test_Z = test_é = staticmethod(int)
+        class B(Mixin, unittest.TestCase, metaclass=Meta): pass
+        """
+        for patch in (
+            "pass",
+            "unittest.TestLoader.sortTestMethodsUsing = lambda _, a, b: (a < b) - (a > b)",
+            "unittest.TestLoader.testMethodPrefix = 'test_i'",
+            "unittest.TestLoader.getTestCaseNames = lambda *_: ['id']",
+        ):
+            self.suite(THREE, head=head + patch)
+            plain = self.command("python3", "-m", "unittest", "-v", status=None).stderr
+            names = re.findall(r"(?m)^(\w+) \(test_a", plain)
+            self.assertEqual(
+                [case.get("name") for case in self.run_report(status=None).cases], names
+            )
 
     def test_a_relative_import_suggests_a_top_level(self):
         self.write("pkg/__init__.py", "")

@@ -49,7 +49,7 @@ class Retries(Project):
         self.assertEqual(done.stdout, "PASS cases=1 failures=0 errors=0 shards=1\n")
 
     def test_order_dependence_is_not_hidden(self):
-        for symptom, outcome in (("self.fail()", "f"), ("os._exit(1)", "e")):
+        for symptom, outcome in (("self.fail()", "f"), ("os._exit(42)", "e")):
             with self.subTest(symptom):
                 self.write(
                     "test_o.py",

@@ -79,12 +79,28 @@ static bool refill_items(PyObject *dict, EdgeSpan items) {
     return done;
 }
 
+/* Leaves the members that stayed alone, so that their __hash__ is not called. */
+static bool restore_members(PyObject *set, EdgeSpan members) {
+    AUTO_EDGES Edges now = {0};
+    AUTO_VEC Pairs differing = {0};
+    edges_read_contents(&now, set, PY_SSIZE_T_MAX);
+    compare_edges(members, edges_span(&now), &differing);
+    bool done = true;
+    /* The added ones come first, and may equal those that they displaced. */
+    vec_each (pair, &differing)
+        done &= native_done(
+            native_method(set, pair->before ? "add" : "discard", "(O)", pair->edge->value));
+    return done;
+}
+
 bool undo_refill(const Node *node) {
     PyObject *object = node->object;
     EdgeSpan contents = compare_contents(node_edges(node));
     Holds holds = shape_of(object)->holds;
     if (holds == HOLDS_CACHE)
         return native_done(native_method(object, "cache_clear", "()"));
+    if (holds == HOLDS_SET)
+        return restore_members(object, contents);
     if (PyDict_Check(object))
         return refill_items(object, contents);
     OWNED *values = undo_can_refill(node) ? native_result(PyList_New(0)) : NULL;
@@ -93,8 +109,7 @@ bool undo_refill(const Node *node) {
     vec_each (edge, &contents)
         PyList_Append(values, edge->value);
     return native_done(native_method(object, "clear", "()")) &&
-           native_done(
-               native_method(object, holds == HOLDS_SET ? "update" : "extend", "(O)", values));
+           native_done(native_method(object, "extend", "(O)", values));
 }
 
 bool undo_node(const Node *node) {

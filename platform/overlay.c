@@ -58,6 +58,13 @@ static void let_go(Held held) {
         close(held.fd);
 }
 
+Names overlay_folders(const Overlay *overlay) {
+    Names folders = {0};
+    vec_each (folder, &overlay->folders)
+        names_add(&folders, str(*folder));
+    return folders;
+}
+
 bool overlay_layers(const char *folder, Layers *layers) {
     vec_each (view, &views) {
         if (strcmp(view->folder, folder) == 0) {
@@ -183,9 +190,10 @@ static bool add_views(const Overlay *overlay, Error *error) {
     const char *marking = store < 0 ? NULL : marking_option(store);
     if (!marking)
         return error_set_errno(error, "cannot set extended attributes on a tmpfs");
-    vec_each (folder, &overlay->folders)
-        if (!add_view(*folder, store, marking))
-            return error_set_errno(error, "cannot make a private view of %s", *folder);
+    AUTO_NAMES Names folders = overlay_folders(overlay);
+    vec_each (folder, &folders)
+        if (!add_view(folder->at, store, marking))
+            return error_set_errno(error, "cannot make a private view of %s", folder->at);
     return true;
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *mount_point; /* an empty folder of ours, where the private writes are held */
-    Strings folders;         /* absolute, and none inside another */
+    Strings folders;         /* absolute, and none inside another; repeats count once */
 } Overlay;
 
 /* Gives the calling process, which has one thread, and its descendants a private view of each

@@ -123,13 +123,14 @@ void overlay_changes(const Overlay *overlay,
                      void *context) {
     Comparison comparison = {.visit = visit, .context = context};
     overlay_use_privileges(true);
-    vec_each (folder, &overlay->folders) {
-        AUTO_FD int view = open(*folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    AUTO_NAMES Names folders = overlay_folders(overlay);
+    vec_each (folder, &folders) {
+        AUTO_FD int view = open(folder->at, O_PATH | O_DIRECTORY | O_CLOEXEC);
         Layers layers;
-        if (view < 0 || !overlay_layers(*folder, &layers))
+        if (view < 0 || !overlay_layers(folder->at, &layers))
             continue;
         buf_clear(&comparison.path);
-        buf_add_text(&comparison.path, *folder);
+        buf_add_str(&comparison.path, *folder);
         compare_folder(&comparison, (Place){view, layers.real, layers.writes});
     }
     overlay_use_privileges(false);

@@ -10,6 +10,8 @@ typedef struct {
     int writes;
 } Layers;
 
+/* Each folder once; the caller releases them. */
+Names overlay_folders(const Overlay *overlay);
 /* False outside a view of `folder`, and once a test has closed the descriptors. */
 bool overlay_layers(const char *folder, Layers *layers);
 /* In a user namespace of ours, takes up or lays down its capabilities, which would let tests

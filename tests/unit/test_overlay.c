@@ -62,7 +62,7 @@ static void check_in_project(int as_other, void (*body)(void)) {
     ck_assert(!mkdir(project, S_IRWXU) && !chdir(project));
     ck_assert(shell("mkdir -p store d/e && echo 1 >f && echo 2 >g && echo 3 >d/h && echo 4 >d/e/i"
                     " && ln -s f l && cp -a . ../copy"));
-    overlay = (Overlay){store, {(const char *[]){project}, 1}};
+    overlay = (Overlay){store, {(const char *[]){project, project, project}, 3}};
     if (overlay_works(&overlay))
         in_child(body);
     ck_assert(shell("diff -r . ../copy"));

@@ -5,6 +5,7 @@ Python; PYTHONS names more interpreters, with colons between them, for the `real
 """
 
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -25,6 +26,8 @@ def stdlib(names: str) -> list[str]:
 
 CPU_BOUND = stdlib("argparse textwrap configparser collections csv dataclasses set ipaddress")
 LARGE = [*CPU_BOUND, *stdlib("enum typing pathlib")]
+PYFLAKES = "/usr/lib/python3/dist-packages/pyflakes"
+PYFLAKES_TESTS = "dict doctests imports other type_annotations undefined_names"
 COSTLY = stdlib("tarfile bz2 lzma gzip random queue")
 TORNADO_NAMES = (
     "web template escape gen locks queues httputil httpserver websocket options util routing"
@@ -91,12 +94,21 @@ def one(folder: Path) -> None:
 
 def real(folder: Path) -> None:
     folder.mkdir()
+    (folder / "pyflakes").symlink_to(PYFLAKES)
     for python in filter(None, [PYTHON, *os.environ.get("PYTHONS", "").split(":")]):
+        # conda-forge's Python comes without its tests.
+        has_tests = not subprocess.call(
+            [python, "-c", "import test.test_csv"], stderr=subprocess.DEVNULL
+        )
+        names = (
+            CPU_BOUND if has_tests else [f"pyflakes.test.test_{n}" for n in PYFLAKES_TESTS.split()]
+        )
         pair = [
-            ours("run", *CPU_BOUND, python=python, status=None),
-            unittest(*CPU_BOUND, python=python, status=None),
+            ours("run", *names, python=python, status=None, name="ostraka run"),
+            unittest(*names, python=python, status=None),
         ]
-        compare(f"CPython's CPU-bound suites in {python}", folder, pair, 7, same_work=False)
+        whose = "CPython's" if has_tests else "pyflakes'"
+        compare(f"{whose} CPU-bound suites in {python}", folder, pair, 7, same_work=False)
 
 
 def in_parallel(title: str, folder: Path, targets: list[str], rounds: int) -> None:

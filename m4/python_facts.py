@@ -1,8 +1,11 @@
 """Print one fact about this interpreter, for OSTRAKA_EMBED_PYTHON."""
 
+from __future__ import annotations
+
 import os
 import sys
 import sysconfig
+from collections.abc import Callable
 from pathlib import Path
 
 EXECUTABLE = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
@@ -38,7 +41,7 @@ def shared() -> str:
     return f"-L{folder} {rpath} -lpython{config('LDVERSION')}"
 
 
-FACTS = {
+FACTS: dict[str, Callable[[], str]] = {
     "executable": executable,
     "linkages": linkages,
     "static": static,

@@ -139,7 +139,7 @@ pid_t linux_fork_orphan(void) {
     cause = EINTR;
     pid_t go_between = vfork();
     if (go_between == 0) {
-        parent = getpid();
+        parent = setsid(); /* lest the orphan be killed with the group that it is about to leave */
         pid_t pid = fork();
         if (pid == 0) {
             while (getppid() == parent)

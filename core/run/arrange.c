@@ -28,8 +28,10 @@ void arrange_reversed(Strings *ids) {
 }
 
 static const char *group_name(const Catalog *catalog, const Member *member, int level) {
-    unsigned flags = member->entry ? member->entry->flags : 0;
-    const TestClass *test_class = flags ? catalog_class(catalog, member->entry) : NULL;
+    if (!member->entry)
+        return member->id;
+    unsigned flags = member->entry->flags;
+    const TestClass *test_class = catalog_class(catalog, member->entry);
     if (level == OUTER && flags & (ENTRY_WRAPPED | ENTRY_MODULE_FIXTURE))
         return flags & ENTRY_WRAPPED ? test_class->home : test_class->module;
     return flags & ENTRY_CLASS_FIXTURE ? test_class->name : member->id;

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "core/base/file.h"
 #include "platform/linux.h"
 #include "python/worker/capture.h"
 #include "python/worker/hooks.h"
@@ -175,10 +176,16 @@ static void become_worker(int channel_fd, PyObject *random) {
     }
 }
 
+/* From a user namespace, /proc does not lead to ostraka's descriptors. */
+static bool can_reach(int channel_fd) {
+    AUTO_CLOSE int probe = linux_reopen(link_owner(), channel_fd, O_RDWR);
+    return probe >= 0;
+}
+
 void forking_fork(const Message *command) {
     int channel_fd = (int)command->value;
     pid_t pid = 0;
-    if (!command->kind || !(shared_resource() || trial_wrote_files())) {
+    if (!command->kind || (can_reach(channel_fd) && !shared_resource() && !trial_wrote_files())) {
         OWNED *random = changed_random_state();
         capture_mark();
         PyOS_BeforeFork();

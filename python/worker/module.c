@@ -52,6 +52,7 @@ static void finish(bool skips_shutdown) {
     state_release();
     shelf_release();
     result_release();
+    threads_exit_if_stuck();
 }
 
 static void obey(const Message *command) {

@@ -4,6 +4,14 @@
 
 Settings settings;
 
+/* A fork is told again what it has inherited. */
+static void add_once(Strings *texts, const char *text) {
+    vec_each (known, texts)
+        if (strcmp(*known, text) == 0)
+            return;
+    vec_push(texts, text);
+}
+
 static void add_poison(Str module, Str why) {
     if (!settings.poison)
         settings.poison = PyDict_New();
@@ -36,7 +44,7 @@ void settings_take(const Message *command) {
         vec_push(&settings.name_patterns, text);
         break;
     case SET_PRIVATE:
-        vec_push(&settings.private_folders, text);
+        add_once(&settings.private_folders, text);
         break;
     case SET_POISON:
         add_poison(command->text[0], command->text[1]);

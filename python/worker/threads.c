@@ -4,11 +4,15 @@
 
 #include <pthread.h>
 
+#include "python/worker/capture.h"
+
 #define OWNER "_ostraka_step"
 
 enum {
     GRACE_SECONDS = 2
 };
+
+static bool is_impatient, has_stubborn_threads;
 
 /* threading's dict of running threads, borrowed; NULL until something imports that module. */
 static PyObject *running_threads(void) {
@@ -70,6 +74,9 @@ static PyObject *on_thread_exception(PyObject *original, PyObject *details) {
 
 /* Threads from the low-level _thread module report here. */
 static PyObject *on_unraisable(PyObject *original, PyObject *details) {
+    OWNED *type = py_peek(details, "exc_type");
+    if (is_impatient && type == PyExc_KeyboardInterrupt)
+        return py_none();
     AUTO_BUF Buf context = {0};
     py_add_attribute(&context, details, "err_msg");
     if (strstr(buf_text(&context), "in thread started by"))
@@ -100,6 +107,7 @@ static void call_with_grace(PyObject *object, const char *method) {
     OWNED *interrupt = py_import("_signal", "default_int_handler");
     OWNED *handler = interrupt ? py_call("_signal", "signal", "(iO)", SIGALRM, interrupt) : NULL;
     PyErr_Clear();
+    is_impatient = true;
     alarm(GRACE_SECONDS);
     py_try(PyObject_CallMethod(object, method, NULL));
     alarm(0);
@@ -121,7 +129,9 @@ static void finish_threads(void) {
         PyObject *thread = PyList_GetItem(threads, i);
         AUTO_BUF Buf name = {0};
         py_add_attribute(&name, thread, "name");
-        if (owner_of(thread) != NO_INDEX || !py_flag(thread, "daemon"))
+        bool is_daemon = py_flag(thread, "daemon");
+        has_stubborn_threads |= !is_daemon;
+        if (owner_of(thread) != NO_INDEX || !is_daemon)
             activity_notice(owner_of(thread), "thread %s was left running", buf_text(&name));
     }
 }
@@ -151,4 +161,14 @@ static void finish_children(void) {
 void threads_finish(void) {
     finish_threads();
     finish_children();
+}
+
+void threads_exit_if_stuck(void) {
+    OWNED *sys = py_loaded("sys");
+    if (!has_stubborn_threads || py_number(sys, "hexversion", 0) < 0x030f0000)
+        return;
+    py_try(py_call("atexit", "_run_exitfuncs", "()"));
+    capture_mark();
+    fflush(NULL);
+    _exit(0);
 }

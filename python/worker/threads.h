@@ -13,3 +13,6 @@ size_t threads_count(void);
 /* Waits briefly for the threads and multiprocessing children that Python would wait for without
  * end, names those that remain, and lets the interpreter shut down without them. */
 void threads_finish(void);
+/* From 3.15 on, nothing keeps finalization from waiting for such threads. If any remain, this runs
+ * the atexit functions and exits in its place. */
+void threads_exit_if_stuck(void);

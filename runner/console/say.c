@@ -41,6 +41,14 @@ static bool has_colour(void) {
     return !is_set("NO_COLOR") && (is_terminal(destination()) || is_set("FORCE_COLOR"));
 }
 
+/* Any character beyond ASCII may be one of Unicode's blanks. */
+static bool looks_blank(Str text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (text.at[i] > ' ' && text.at[i] < 0x7f)
+            return false;
+    return true;
+}
+
 /* CI systems obey "##[" and "##vso[" anywhere in a line, and "::" after any indent. */
 static void add_defused(Str text) {
     for (size_t i = 0; i < text.length; i++) {
@@ -48,7 +56,7 @@ static void add_defused(Str text) {
         bool command =
             (*rest.at == '#' && (str_starts_with(rest, "##[") || str_starts_with(rest, "##vso[") ||
                                  str_starts_with(rest, "##teamcity["))) ||
-            (*rest.at == ':' && str_starts_with(rest, "::") && !str_trim(buf_str(&line)).length);
+            (*rest.at == ':' && str_starts_with(rest, "::") && looks_blank(buf_str(&line)));
         buf_add_char(&line, *rest.at);
         if (command)
             buf_add_char(&line, '\\');

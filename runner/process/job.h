@@ -36,10 +36,11 @@ struct Job {
     Worker *ancestor;        /* borrowed: fork from this rather than from the origin */
     size_t checkpoint_after; /* fork a `checkpoint` after this many steps, if that is safe */
 
-    Worker *checkpoint; /* the caller frees it */
-    bool is_done;       /* it ran to its end */
-    bool is_stopped;    /* at its first failure */
-    char *failure;      /* why its processes could not start, or NULL */
+    Worker *checkpoint;   /* the caller frees it */
+    bool is_done;         /* every case has its outcome */
+    bool was_interrupted; /* by a signal or the deadline */
+    bool is_stopped;      /* at its first failure */
+    char *failure;        /* why its processes could not start, or NULL */
 
     Steps queue; /* what no worker has taken; the next is last */
     unsigned lanes_started, lanes_running, batches_out;

@@ -100,7 +100,7 @@ static Worker *acquire(Lane *lane, Error *error) {
         return worker;
     if (job->is_fresh)
         return origin_spawn_fresh(origin, settings, error);
-    if (job->ancestor && !job->plan.turns.count)
+    if (job->ancestor && !lane->has_crashed)
         worker = worker_fork(job->ancestor, false, error);
     else if (!job->is_trial && origin->hazard > HAZARD_NONE)
         worker = origin_take(origin);
@@ -165,7 +165,6 @@ static void handle_crash(Lane *lane) {
         problem.message.at = storage.at;
         problem.text = buf_str(&storage);
         ledger_recall(ledger);
-        lane->job->ancestor = worker->pid ? lane->job->ancestor : NULL;
         fail_to_start(lane, problem, worker->traceback || worker->kill_reason);
         return;
     }
@@ -175,6 +174,7 @@ static void handle_crash(Lane *lane) {
     problem.text = buf_str(&storage);
     ledger_crash(ledger, problem, clock_now(), worker->output);
     lane->owes_cleanup = lane->has_databases && !lane->is_finishing;
+    lane->has_crashed = true;
     lane->batch_limit = BATCH_AFTER_CRASH;
     lane->failed_starts = 0;
 }
@@ -201,7 +201,8 @@ static void handle_end(Lane *lane) {
 static void handle_interrupt(Lane *lane) {
     Worker *worker = lane->worker;
     bool is_first = !lane->interrupts_seen;
-    lane->interrupts_seen = pool_interrupts();
+    lane->interrupts_seen = schedule_interrupts(lane->schedule);
+    lane->job->was_interrupted = true;
     if (!worker || !worker->pid || worker->has_ended)
         return;
     if (is_first && lane->ledger.activity >= ACTIVITY_LOAD)
@@ -237,7 +238,7 @@ static void abandon_rest(Lane *lane) {
 }
 
 bool lane_advance(Lane *lane) {
-    if (lane->interrupts_seen != pool_interrupts())
+    if (lane->interrupts_seen != schedule_interrupts(lane->schedule))
         handle_interrupt(lane);
     if (lane->worker && lane->worker->has_ended)
         handle_end(lane);

@@ -66,8 +66,11 @@ static void mark_ended(Worker *worker, int wait_status) {
     bool was_orderly = worker->activity == ACTIVITY_SHUTDOWN && !worker->kill_reason;
     leftovers_end_session(worker->pid, was_orderly && !worker->is_trial, worker->is_trial);
     worker_pump(worker, both);
+}
+
+static void fail_forks_of_the_ended(void) {
     vec_each (child, &workers)
-        if ((*child)->parent == worker)
+        if ((*child)->parent && (*child)->parent->has_ended)
             fail_fork(*child, xstrdup("the process to fork from has ended"));
 }
 
@@ -96,6 +99,8 @@ void pool_remove(Worker *worker) {
         worker->is_trial = true;
         mark_ended(worker, status);
     }
+    worker->has_ended = true;
+    fail_forks_of_the_ended();
     size_t kept = 0;
     vec_each (other, &workers)
         if (*other != worker)
@@ -188,6 +193,7 @@ void pool_wait(void) {
     }
     output_trickles = bytes && bytes < TRICKLE_BYTES;
     reap();
+    fail_forks_of_the_ended();
 }
 
 unsigned pool_interrupts(void) {

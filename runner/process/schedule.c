@@ -23,6 +23,10 @@ bool schedule_set_jobs(Schedule *schedule, const char *jobs, unsigned by_default
     return true;
 }
 
+unsigned schedule_interrupts(const Schedule *schedule) {
+    return pool_interrupts() + (schedule->deadline && clock_now() >= schedule->deadline);
+}
+
 static bool fits(const Schedule *schedule, Needs needs) {
     bool asks_for_cores = needs.cores > 1, has_company = false;
     vec_each (lane, &schedule->lanes) {
@@ -57,15 +61,15 @@ static void open_job(Job *job) {
 
 static bool wants_lane(const Job *job) {
     return !job->lanes_started || (job->is_shared && job->queue.count && !job->is_stopped &&
-                                   !job->failure && !pool_interrupts());
+                                   !job->failure && !job->was_interrupted);
 }
 
-static void close_lane(Schedule *schedule, Lane *lane, bool is_dropped) {
+static void close_lane(Schedule *schedule, Lane *lane) {
     Job *job = lane->job;
     if (schedule->first_waiting == lane)
         schedule->first_waiting = NULL;
     lane_free(lane);
-    if (job->lanes_running || is_dropped)
+    if (job->lanes_running)
         return;
     job->is_done = true;
     plan_conclude(&job->plan);
@@ -87,7 +91,7 @@ static bool advance_lanes(Schedule *schedule) {
             continue;
         }
         schedule->lanes.at[i] = schedule->lanes.at[--schedule->lanes.count];
-        close_lane(schedule, lane, false);
+        close_lane(schedule, lane);
     }
     return schedule->lanes.count < before;
 }
@@ -116,7 +120,7 @@ static void report_progress(const Schedule *schedule) {
 void schedule_run(Schedule *schedule, Job *jobs, size_t count) {
     Growth growth = {0};
     int64_t next_tick = clock_now() + TICK;
-    for (size_t next = 0; !schedule->deadline || clock_now() < schedule->deadline;) {
+    for (size_t next = 0;;) {
         const Lane *was_waiting = schedule->first_waiting;
         bool has_moved = advance_lanes(schedule) || was_waiting != schedule->first_waiting;
         if (add_lane(schedule, jobs, count, &next) || has_moved)
@@ -131,8 +135,6 @@ void schedule_run(Schedule *schedule, Job *jobs, size_t count) {
             next_tick = clock_now() + TICK;
         }
     }
-    vec_each (lane, &schedule->lanes)
-        close_lane(schedule, *lane, true);
     vec_release(&schedule->lanes);
 }
 

@@ -3,7 +3,6 @@
 #include "core/base/clock.h"
 #include "runner/console/progress.h"
 #include "runner/console/say.h"
-#include "runner/process/pool.h"
 
 enum {
     ROUND_LIMIT = 128, /* trials that run, and may have to be repeated, together */
@@ -100,13 +99,23 @@ static double add_move(Lab *lab, Job *job, Source source, Move move) {
     return entry ? lab->records[entry->id].seconds : worth_a_checkpoint;
 }
 
+static bool has_action(const Trial *trial, Action action) {
+    vec_each (move, &trial->moves)
+        if (move->action == action)
+            return true;
+    return false;
+}
+
 static Job job_for(Lab *lab, const Trial *trial) {
     Job job = session_job(&lab->session);
     job.is_trial = true;
     job.is_fresh = trial->source == SOURCE_FRESH || trial->source == SOURCE_BARE_FRESH;
     if (source_is_bare(trial->source))
         job.origin = &lab->bare;
-    bench_add_settings(lab, trial->source, &job.settings);
+    /* A checkpoint inside a user namespace could not be forked, so one that needs no view of the
+     * files stays outside. */
+    if (has_action(trial, ACTION_RUN))
+        bench_add_settings(lab, trial->source, &job.settings);
     if (trial->source == SOURCE_FRESH && lab->spare && !lab->spare->has_ended) {
         job.spare = lab->spare;
         lab->spare = NULL;
@@ -135,9 +144,12 @@ static void record_times(Lab *lab, const Results *results) {
 }
 
 static void collect(Lab *lab, Trial *trial, Job *job) {
-    if (job->failure && !lab->error.message)
+    /* A checkpoint that has died is no reason to give up: the trial can start from scratch. */
+    if (job->failure && job->ancestor)
+        trial->shared = 0;
+    else if (job->failure && !lab->error.message)
         error_set(&lab->error, "%s", job->failure);
-    trial->is_done = job->is_done && !job->failure && !pool_interrupts();
+    trial->is_done = !job->failure && !job->was_interrupted;
     if (trial->is_done)
         record_times(lab, &job->plan.results);
     results_release(&trial->results);
@@ -167,27 +179,19 @@ static size_t run_together(Lab *lab, Trial **trials, size_t count) {
     return careless;
 }
 
-static bool has_diff(const Trial *trial) {
-    vec_each (move, &trial->moves)
-        if (move->action == ACTION_DIFF)
-            return true;
-    return false;
-}
-
 static void run_alone(Lab *lab, Trial *trial) {
     run_together(lab, &trial, 1);
     AUTO_NAMES Names changed = {0};
     if (trial->has_touched)
         workspace_restore(&lab->workspace, &changed, &lab->error);
     lab->is_serial |= changed.count;
-    for (size_t i = 0; i < changed.count && has_diff(trial); i++)
+    for (size_t i = 0; i < changed.count && has_action(trial, ACTION_DIFF); i++)
         vec_push(&trial->changes,
                  (Change){lab_keep(lab, "file %s", changed.at[i].at), "as imported", "changed"});
 }
 
 static bool is_cut_short(const Lab *lab) {
-    int64_t deadline = lab->schedule.deadline;
-    return lab->error.message || pool_interrupts() || (deadline && clock_now() >= deadline);
+    return lab->error.message || schedule_interrupts(&lab->schedule);
 }
 
 /* Trials run at once until that proves careless. Then those that may have been disturbed run again,
@@ -205,10 +209,9 @@ static void run_round(Lab *lab, Trial **trials, size_t count) {
     lab->is_serial |= changed.count;
     bool overlapped = careless > 1 && lab->schedule.parallel > 1;
     for (size_t i = 0; i < count; i++) {
-        if (!was_serial && !changed.count && !(overlapped && trials[i]->has_touched))
-            continue;
-        trials[i]->is_done = false;
-        if (!is_cut_short(lab))
+        if (was_serial || changed.count || (overlapped && trials[i]->has_touched))
+            trials[i]->is_done = false;
+        while (!trials[i]->is_done && !is_cut_short(lab))
             run_alone(lab, trials[i]);
     }
 }

@@ -168,20 +168,29 @@ static void record_alone(Hunt *hunt, const Trial *trial) {
     suspect->changes = summary.length ? lab_keep(hunt->lab, "%s", summary.at) : NULL;
 }
 
-/* Each test runs in a fork of one process that has taken a snapshot, and is diffed against it. */
+/* Each test runs in a fork of one process that has taken a snapshot, and is diffed against it.
+ * Without a test, the trial makes that process. */
+static void add_watched_trial(Trials *trials, const char *id) {
+    Trial *trial = trials_add(trials, SOURCE_FORK);
+    trial_add(trial, ACTION_SNAPSHOT, NULL);
+    trial->shared = trial->moves.count;
+    if (id)
+        trial_add(trial, ACTION_RUN, id);
+    trial_add(trial, ACTION_CLOSE, NULL);
+    if (id)
+        trial_add(trial, ACTION_DIFF, NULL);
+}
+
 static bool try_each_alone(Hunt *hunt) {
-    lab_begin_stage(hunt->lab, "each test alone", hunt->ids->count);
-    for (size_t first = 0, count = 1; first < hunt->ids->count;
-         first += count, count = ALONE_AT_ONCE) {
+    lab_begin_stage(hunt->lab, "each test alone", hunt->ids->count + 1);
+    AUTO_TRIALS Trials preparation = {0};
+    add_watched_trial(&preparation, NULL);
+    if (!lab_run(hunt->lab, &preparation))
+        return false;
+    for (size_t first = 0; first < hunt->ids->count; first += ALONE_AT_ONCE) {
         AUTO_TRIALS Trials trials = {0};
-        for (size_t i = first; i < MIN(first + count, hunt->ids->count); i++) {
-            Trial *trial = trials_add(&trials, SOURCE_FORK);
-            trial_add(trial, ACTION_SNAPSHOT, NULL);
-            trial->shared = trial->moves.count;
-            trial_add(trial, ACTION_RUN, hunt->ids->at[i]);
-            trial_add(trial, ACTION_CLOSE, NULL);
-            trial_add(trial, ACTION_DIFF, NULL);
-        }
+        for (size_t i = first; i < MIN(first + ALONE_AT_ONCE, hunt->ids->count); i++)
+            add_watched_trial(&trials, hunt->ids->at[i]);
         if (!lab_run(hunt->lab, &trials))
             return false;
         vec_each (trial, &trials)

@@ -49,9 +49,10 @@ static void add_trial(const Search *search, Trials *trials, const Indexes *undon
     trial_add(trial, ACTION_RUN, inquiry->id);
 }
 
-/* Undoing can break a brittle test in a new way, which proves nothing. */
+/* Undoing can crash, after which the test runs in another process, or can break a brittle test in
+ * a new way. Neither proves anything. */
 static bool is_as_alone(const Inquiry *inquiry, const Trial *trial) {
-    return !inquiry_shows(inquiry, trial) &&
+    return trial_subject(trial)->process == 0 && !inquiry_shows(inquiry, trial) &&
            (!inquiry->is_bad_alone ||
             inquiry_failure_of(inquiry->lab, trial_subject(trial)) == inquiry->failure);
 }

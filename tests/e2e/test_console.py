@@ -39,7 +39,8 @@ class Console(Project):
 
     def test_verbose_quiet_slowest_and_warnings(self):
         self.suite(
-            "def test_a(self): time.sleep(0.02); __import__('warnings').warn('old', DeprecationWarning)"
+            "def test_a(self): time.sleep(0.02); warn('old', DeprecationWarning)",
+            head="from warnings import warn",
         )
         errors = self.ostraka("run", "-v").stderr
         self.assertRegex(errors, r"PASS \[.*\] test_a.T.test_a")

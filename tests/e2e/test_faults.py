@@ -123,7 +123,10 @@ class Shortages(Project):
 
     @unittest.skipIf(os.getuid() != 0, "it needs to become another user")
     def test_a_failing_fork(self):
-        head = "import resource; resource.setrlimit(resource.RLIMIT_NPROC, (0, 0)); os.setresuid(64999, 64999, 0)"
+        head = """
+        import resource
+        resource.setrlimit(resource.RLIMIT_NPROC, (0, 0)); os.setresuid(64999, 64999, 0)
+        """
         self.suite("def test_a(self): pass\ndef test_b(self): pass", head=head)
         self.assert_refused("cannot fork", "gate", 2)
 
@@ -164,7 +167,8 @@ class Limits(Project):
     def test_whatever_a_test_prints_or_raises_the_report_is_valid(self):
         head = """
         import random
-        BITS = [b"]]>", b"<", b"&", b"\\0", b"\\r", b"\\xef\\xbf\\xbf", b"\\xed\\xa0\\x80", b"\\xf0\\x9f"]
+        BITS = [b"]]>", b"<", b"&", b"\\0", b"\\r"]
+        BITS += [b"\\xef\\xbf\\xbf", b"\\xed\\xa0\\x80", b"\\xf0\\x9f"]
         class Odd(Exception):
             def __str__(self): raise self.args[0]
         def noise(seed):
@@ -173,7 +177,7 @@ class Limits(Project):
                 raw = b"".join(chance.choice(BITS + [chance.randbytes(3)]) for _ in range(40))
                 text = raw.decode(errors="surrogateescape")
                 os.write(1, raw); os.write(2, raw)
-                named = type(text.encode(errors="replace").decode().replace("\\0", ""), (Exception,), {})
+                named = type(raw.decode(errors="ignore").replace("\\0", ""), (Exception,), {})
                 raise chance.choice([named(text), unittest.SkipTest(text), Odd(SystemExit())])
             return test
         """

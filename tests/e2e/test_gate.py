@@ -125,7 +125,7 @@ class Workers(Logged):
         self.assertEqual((len(self.logged("class")), len(self.logged("module"))), (1, 1))
 
     def test_the_report_records_each_workers_order(self):
-        body = "for i in range(20): locals()[f'test_{i:02}'] = lambda t: log(t.id()) or time.sleep(0.01)"
+        body = MANY.replace("None", "log(self.id()) or time.sleep(0.01)")
         self.suite(body, head=LOG)
         self.run_report("-j", 2)
         by_pid = {}

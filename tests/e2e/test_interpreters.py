@@ -65,9 +65,8 @@ class Interpreters(Project):
         shim.chmod(0o755)
         self.suite("def test_a(self): self.assertIn('FROM_SHIM', os.environ)")
         self.ostraka("run", "--python", shim)
-        self.assertEqual(
-            self.ostraka("--version", "--python", shim).stdout, self.ostraka("--version").stdout
-        )
+        through, direct = (self.ostraka("--version", "--python", p) for p in (shim, sys.executable))
+        self.assertEqual(through.stdout, direct.stdout)
 
     def test_no_library_of_ours_is_in_the_test_process(self):
         self.suite("def test_a(self): open('maps', 'w').write(open('/proc/self/maps').read())")

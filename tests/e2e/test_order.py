@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import unittest
 
 from harness import SYSTEM_PYTHON, Project, needs
 
@@ -96,7 +97,10 @@ class Blame(Search):
         self.command("sh", "-c", re.search("Repeat it: (.*)", done.stderr)[1], status=1)
 
     def test_state_in_a_module_that_the_polluter_imports(self):
-        body = "def test_b(self): import app; app.STATE['x'] = 1\ndef test_z(self): import app; assert not app.STATE"
+        body = """
+        def test_b(self): import app; app.STATE['x'] = 1
+        def test_z(self): import app; assert not app.STATE
+        """
         self.blame(body, head="")
         self.assert_found("test_z", "victim", ["test_b"], "app.STATE['x']")
 
@@ -106,7 +110,7 @@ class Blame(Search):
             self.assertEqual((done.stdout, self.found), ("", {}))
             self.assertIn(words, done.stderr)
         count = self.home.parent / "count"
-        body = f"def test_z(self):\n  with open('{count}', 'a') as f: f.write('x'); assert f.tell() % 2"
+        body = f"def test_z(_):\n  with open('{count}', 'a') as f: assert f.write('x') & f.tell()"
         self.assertEqual(self.blame(body, status=0).stdout, "")
         self.assert_found("test_z", "flaky", [])
 
@@ -132,7 +136,10 @@ class Blame(Search):
 
     def test_imports_that_start_threads(self):
         head = STATE + "\nthreading.Thread(target=time.sleep, args=(99,), daemon=True).start()"
-        body = 'def test_b(self): S["x"] = 1\ndef test_z(self): assert threading.active_count() == 2 and not S'
+        body = """
+        def test_b(self): S["x"] = 1
+        def test_z(self): assert threading.active_count() == 2 and not S
+        """
         self.blame(body, head=head)
         self.assert_found("test_z", "victim", ["test_b"], "app.STATE['x']")
 
@@ -209,7 +216,8 @@ class Hunt(Search):
     def test_tests_that_share_a_file_run_one_at_a_time(self):
         body = f"""
         def hold(self):
-            os.mkdir("{self.home.parent}/lock"); time.sleep(0.01); os.rmdir("{self.home.parent}/lock")
+            lock = "{self.home.parent}/lock"
+            os.mkdir(lock); time.sleep(0.01); os.rmdir(lock)
         def test_a(self): self.hold(); assert not S
         def test_b(self): self.hold()
         def test_z(self): S["x"] = 1
@@ -217,6 +225,15 @@ class Hunt(Search):
         self.suite(body, head=STATE)
         self.assertIn("one at a time", self.search("hunt").stdout)
         self.assertEqual(list(self.found), ["test_a"])
+
+    @unittest.skipIf(os.getuid() != 0, "the other tests run as an ordinary user already")
+    def test_as_an_ordinary_user(self):
+        self.suite('def test_a(self): assert not S\ndef test_z(self): S["x"] = 1', head=STATE)
+        self.command("chown", "-R", "64999", self.dir.parent)
+        as_user = {"user": 64999, "group": 64999, "extra_groups": []}
+        if self.command("sh", "-c", "ostraka --version", status=None, **as_user).returncode:
+            self.skipTest("the build is out of an ordinary user's reach")
+        self.assertIn("putting it back", self.ostraka("hunt", status=1, **as_user).stdout)
 
     def test_the_budget_cuts_it_short(self):
         self.suite("def test_a(self): time.sleep(50)")

@@ -46,6 +46,7 @@ LOOP_TEST(ids_sort_as_strcmp_does, 10) {
     }
     ids_sort(&ids);
     vec_sort(&expected, compare_ids);
-    for (size_t i = 0; i < expected.count; i++)
+    ck_assert_uint_eq(ids.count, expected.count);
+    for (size_t i = 0; ids.at && expected.at && i < expected.count; i++)
         ck_assert_str_eq(ids.at[i], expected.at[i]);
 }

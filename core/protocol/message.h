@@ -43,7 +43,7 @@ typedef enum {
     ON_OUTPUT,  /* kind: Stream; value: how many bytes it has had so far */
     ON_WHERE,   /* the present test's definition. text: file; value: line */
     ON_FOLDER,  /* text: a folder of files; index: position; kind: 1 if it is a fixture's */
-    ON_NOTICE,  /* text: a warning; index: position or NO_INDEX; kind: 1 to keep its output */
+    ON_NOTICE,  /* text: a warning; index: position or NO_INDEX; kind: NoticeKind */
     ON_CHANGE,  /* leaked state. kind: ChangeFlags; text: path, before, after */
     ON_TOUCH,   /* something outside the process is used. kind: Touch; index: position; text: it */
     MESSAGE_TYPE_COUNT,
@@ -52,11 +52,10 @@ typedef enum {
 typedef enum {
     SET_FLAGS, /* value: WorkerFlags */
     SET_RETRIES,
-    SET_TARGET, /* each of these five adds one */
+    SET_TARGET, /* each of these four adds one */
     SET_NAME_PATTERN,
-    SET_POISON,      /* text: a module that must not be imported, and why */
-    SET_PRIVATE,     /* a folder that trials have to themselves */
-    SET_ENVIRONMENT, /* text: name, value */
+    SET_POISON,  /* text: a module that must not be imported, and why */
+    SET_PRIVATE, /* a folder that trials have to themselves */
     SET_TOP,
     SET_PATTERN,
     SET_PACKAGE,  /* the folder that holds the ostraka package */
@@ -133,6 +132,12 @@ typedef enum {
     END_COSTLY = 1 << 1,  /* the fixture is the user's own, so its time is worth recording */
     END_NO_CASE = 1 << 2, /* the id named a module, which imported well */
 } EndFlags;
+
+typedef enum {
+    NOTICE_PLAIN,
+    NOTICE_KEEPS_OUTPUT, /* the test's output is shown even if it passes */
+    NOTICE_URGENT,       /* it is shown at once */
+} NoticeKind;
 
 typedef enum {
     CHANGE_UNDOABLE = 1 << 0,

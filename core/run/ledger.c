@@ -290,7 +290,7 @@ static void take_detail(Ledger *ledger, const Message *event) {
 }
 
 static void take_notice(Ledger *ledger, const Message *event) {
-    Case *test = event->kind ? ledger_case(ledger, event->index) : NULL;
+    Case *test = event->kind == NOTICE_KEEPS_OUTPUT ? ledger_case(ledger, event->index) : NULL;
     if (test && is_current(ledger, event->index))
         ledger->keeps_output = true;
     else if (test)

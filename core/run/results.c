@@ -96,13 +96,6 @@ void results_add_property(Results *results, const char *name, const char *value)
     vec_push(&results->properties, property);
 }
 
-const char *results_property(const Results *results, const char *name) {
-    vec_each (property, &results->properties)
-        if (strcmp(property->name, name) == 0)
-            return property->value;
-    return NULL;
-}
-
 Counts results_count(const Results *results) {
     Counts counts = {0};
     vec_each (test, &results->cases) {

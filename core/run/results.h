@@ -118,8 +118,6 @@ void results_add_cost(Results *results, CostKind kind, Str name, double seconds,
 /* What paying that cost once took; 0 if it was never paid. */
 double results_cost(const Results *results, CostKind kind, const char *name);
 void results_add_property(Results *results, const char *name, const char *value);
-/* The first property called `name`, or NULL. */
-const char *results_property(const Results *results, const char *name);
 Counts results_count(const Results *results);
 /* Moves the cases, processes and costs of `part` to the end of `whole`, and releases `part`. */
 void results_absorb(Results *whole, Results *part);

@@ -73,6 +73,21 @@ static bool collect_needed(const Indexes *items, const Oracle *oracle, Indexes *
     return true;
 }
 
+/* Replaces `items` with those of the first probe that shows the effect, if one does. */
+static bool ask_to_shrink(Indexes *items, Probes *probes, const Oracle *oracle, bool *has_shrunk) {
+    if (!oracle->ask(oracle->context, probes->at, probes->count))
+        return false;
+    *has_shrunk = false;
+    vec_each (probe, probes) {
+        if (probe->shows && !*has_shrunk) {
+            items->count = 0;
+            add_range(items, probe->items.at, probe->items.count);
+            *has_shrunk = true;
+        }
+    }
+    return true;
+}
+
 /* An item may have been needed only to counter another that is now gone. */
 static bool drop_needless(Indexes *items, const Oracle *oracle) {
     for (bool has_dropped = true; has_dropped && items->count > 1;) {
@@ -82,23 +97,31 @@ static bool drop_needless(Indexes *items, const Oracle *oracle) {
             add_prefix_probe(&probes, items, without, &rest);
             vec_last(&probes)->shared = 0;
         }
-        if (!oracle->ask(oracle->context, probes.at, probes.count))
+        if (!ask_to_shrink(items, &probes, oracle, &has_dropped))
             return false;
-        has_dropped = false;
-        vec_each (probe, &probes) {
-            if (probe->shows && !has_dropped) {
-                items->count = 0;
-                add_range(items, probe->items.at, probe->items.count);
-                has_dropped = true;
-            }
+    }
+    return true;
+}
+
+/* Most effects have one cause, so one part of the items usually shows it by itself, and parts are
+ * cheaper to try than prefixes. */
+static bool keep_one_part(Indexes *items, const Oracle *oracle) {
+    for (bool has_shrunk = true; has_shrunk && items->count > 1;) {
+        AUTO(release_probes) Probes probes = {0};
+        size_t parts = MIN(MAX(oracle->width, 2), items->count);
+        for (size_t part = 0; part < parts; part++) {
+            size_t start = items->count * part / parts, end = items->count * (part + 1) / parts;
+            add_prefix_probe(&probes, items, 0, &(Indexes){items->at + start, end - start});
         }
+        if (!ask_to_shrink(items, &probes, oracle, &has_shrunk))
+            return false;
     }
     return true;
 }
 
 bool reduce(Indexes *items, const Oracle *oracle) {
     AUTO_VEC Indexes needed = {0};
-    if (!collect_needed(items, oracle, &needed))
+    if (!keep_one_part(items, oracle) || !collect_needed(items, oracle, &needed))
         return false;
     items->count = 0;
     add_range(items, needed.at, needed.count);

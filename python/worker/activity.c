@@ -88,5 +88,5 @@ void activity_notice(uint32_t position, const char *format, ...) {
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    SEND(ON_NOTICE, 0, position, .text = {str(text)});
+    SEND(ON_NOTICE, NOTICE_PLAIN, position, .text = {str(text)});
 }

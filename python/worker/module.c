@@ -113,6 +113,7 @@ static PyMethodDef functions[] = {
     {"find_spec", PY_FUNCTION(package_find_spec), METH_VARARGS | METH_KEYWORDS},
     {"current", package_current, METH_NOARGS},
     {"attach", package_attach, METH_O},
+    {"say", package_say, METH_O},
     {0},
 };
 

@@ -68,3 +68,11 @@ PyObject *package_attach(UNUSED PyObject *module, PyObject *folder) {
         SEND(ON_FOLDER, !turn_test(), activity_position(), .text = {str(PyBytes_AsString(path))});
     return py_none();
 }
+
+PyObject *package_say(UNUSED PyObject *module, PyObject *line) {
+    AUTO_BUF Buf text = {0};
+    py_add_str(&text, line);
+    if (!link_is_stray())
+        SEND(ON_NOTICE, NOTICE_URGENT, NO_INDEX, .text = {buf_str(&text)});
+    return py_none();
+}

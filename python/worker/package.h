@@ -7,6 +7,7 @@
 PyObject *package_find_spec(PyObject *module, PyObject *args, PyObject *keywords);
 PyObject *package_current(PyObject *module, PyObject *nothing);
 PyObject *package_attach(PyObject *module, PyObject *folder);
+PyObject *package_say(PyObject *module, PyObject *line);
 
 /* Makes `module` the finder through which the package is imported without being installed. */
 void package_start(PyObject *module);

@@ -20,14 +20,6 @@ static void add_poison(Str module, Str why) {
     PyDict_SetItem(settings.poison, key, value);
 }
 
-static void set_variable(const char *name, Str value) {
-    OWNED *environment = py_import("os", "environ");
-    py_try(PyObject_CallMethod(environment, "__setitem__", "sN", name, py_from_str(value)));
-    /* tempfile remembers where TMPDIR pointed. */
-    OWNED *tempfile = strcmp(name, "TMPDIR") == 0 ? py_loaded("tempfile") : NULL;
-    py_put(tempfile, "tempdir", py_none());
-}
-
 void settings_take(const Message *command) {
     const char *text = settings.text[command->kind] = str_copy(command->text[0]);
     switch (command->kind) {
@@ -48,9 +40,6 @@ void settings_take(const Message *command) {
         break;
     case SET_POISON:
         add_poison(command->text[0], command->text[1]);
-        break;
-    case SET_ENVIRONMENT:
-        set_variable(text, command->text[1]);
         break;
     default:
         break;

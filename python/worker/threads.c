@@ -59,7 +59,7 @@ static void report_uncaught(PyObject *exception, PyObject *thread) {
     buf_add_text(&heading, " uncaught ");
     problem_summarize(&heading, exception);
     heading.at[0] = 'i';
-    SEND(ON_NOTICE, 1, owner == NO_INDEX ? activity_position() : owner,
+    SEND(ON_NOTICE, NOTICE_KEEPS_OUTPUT, owner == NO_INDEX ? activity_position() : owner,
          .text = {buf_str(&heading)});
 }
 

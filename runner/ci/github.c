@@ -17,7 +17,7 @@ enum {
     TEXT_LIMIT = 3000,
 };
 
-static bool is_on_github(void) {
+bool github_is_present(void) {
     return str_equal(str(getenv("GITHUB_ACTIONS")), str("true"));
 }
 
@@ -89,7 +89,7 @@ static void report_cases(Buf *summary, const Results *results, bool flaky) {
 }
 
 void github_report(const Results *results, const char *title, bool passed) {
-    if (!is_on_github())
+    if (!github_is_present())
         return;
     Counts counts = results_count(results);
     AUTO_BUF Buf summary = {0};
@@ -131,7 +131,7 @@ static void annotate_finding(const Finding *finding, Str message) {
 }
 
 void github_report_findings(const Findings *findings) {
-    if (!is_on_github())
+    if (!github_is_present())
         return;
     size_t dependent = findings_dependent(findings), shown = 0;
     AUTO_BUF Buf summary = {0};

@@ -1,9 +1,10 @@
-/* GitHub Actions: annotations on standard error, and the job summary. Elsewhere, both calls do
+/* GitHub Actions: annotations on standard error, and the job summary. Elsewhere, the reports do
  * nothing. A summary that cannot be written gets a notice, and changes no verdict. */
 #pragma once
 
 #include "core/run/results.h"
 #include "core/search/finding.h"
 
+bool github_is_present(void);
 void github_report(const Results *results, const char *title, bool passed);
 void github_report_findings(const Findings *findings);

@@ -147,6 +147,8 @@ bool options_apply_setting(Options *options, unsigned groups, const char *name, 
         return refuse_unknown("key", "", str(name), ~0U, error);
     if (option->offset == offsetof(Options, python))
         return error_set(error, "'python' cannot be a setting, since the interpreter reads them");
+    if (option->kind == VALUE_TEXTS && !*value)
+        return true;
     if (option->offset == offsetof(Options, params))
         add_default_param(&options->params, value);
     else if (option_belongs(option, groups) && !(options->given & bit_of(option)))

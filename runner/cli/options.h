@@ -85,7 +85,8 @@ static inline bool option_belongs(const Option *option, unsigned groups) {
 /* Reads the words after the command's name. */
 bool options_parse(Options *options, unsigned groups, char **words, Error *error);
 /* Sets what the settings call `name`, unless the command line did or the command has no such
- * option. Call it once for each item of a list; `value` must outlive the options. */
+ * option. Call it once for each item of a list, or with "" for none; `value` must outlive the
+ * options. */
 bool options_apply_setting(Options *options, unsigned groups, const char *name, const char *value,
                            Error *error);
 /* Appends, quoted for a shell, the options of these groups that the command line gave. */

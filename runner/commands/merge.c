@@ -5,6 +5,7 @@
 #include "core/ids/list.h"
 #include "core/junit/merge.h"
 #include "core/junit/properties.h"
+#include "runner/ci/github.h"
 #include "runner/ci/system.h"
 #include "runner/cli/command.h"
 #include "runner/console/say.h"
@@ -51,8 +52,11 @@ static bool prepare_outputs(Merge *merge, const Options *options, Error *error) 
     return true;
 }
 
-static bool write_page(const Merge *merge, const Options *options, Error *error) {
+/* The page and the job summary show cases, so only they hold them in memory. */
+static bool show_cases(const Merge *merge, const Options *options, Error *error) {
     AUTO_RESULTS Results results = {0};
+    if (!options->html && !github_is_present())
+        return true;
     if (!merge_load(merge, &results, error))
         return false;
     AUTO_FREE char *verdict = verdict_text(merge->verdict);
@@ -62,6 +66,7 @@ static bool write_page(const Merge *merge, const Options *options, Error *error)
                  .results = &results};
     for (Str rest = buf_str(&merge->flaws), line; str_next(&rest, '\n', &line);)
         vec_push(&page.reasons, names_keep(&results.strings, line));
+    github_report(&results, page.title, page.passed);
     bool written = output_write(options->html, html_write, &page, error);
     vec_release(&page.reasons);
     return written;
@@ -88,7 +93,7 @@ static Status merge_reports(const Options *options, Error *error) {
     say_lines(&merge.failures);
     say_lines(&merge.flaws);
     if (!output_write(options->junit, merge_write_junit, &merge, error) ||
-        (options->html && !write_page(&merge, options, error)))
+        !show_cases(&merge, options, error))
         return STATUS_UNUSABLE;
     verdict_print(stdout, merge.verdict);
     return merge.verdict.passed ? STATUS_PASSED : STATUS_FAILED;

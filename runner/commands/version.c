@@ -8,7 +8,7 @@ static void on_event(void *context, Worker *worker, const Message *event) {
     if (event->type == ON_HELLO)
         printf("Python %s at %s, %s\n", worker->version, interpreter->executable,
                interpreter->embedded ? "embedded in ostraka-host"
-                                     : "which loads the worker as a module");
+                                     : "not embedded: it loads the worker as a module");
 }
 
 static Status run(const Options *options, Error *error) {

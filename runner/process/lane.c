@@ -62,7 +62,9 @@ static void on_event(void *context, UNUSED Worker *worker, const Message *event)
         batch_end(lane);
         lane->batch_limit += MIN(lane->batch_limit, SIZE_MAX - lane->batch_limit);
     } else if (event->type == ON_NOTICE) {
-        if (!lane->job->is_trial)
+        if (event->kind == NOTICE_URGENT)
+            say("%.*s", STR_ARGS(event->text[0]));
+        else if (!lane->job->is_trial)
             notices_add("%s%s%.*s", step ? step->name : "", step ? ": " : "",
                         STR_ARGS(event->text[0]));
     } else if (event->type >= ON_FOLDER && observer->event) {

@@ -1,6 +1,7 @@
 """--shard auto, Bazel's files and GitHub's annotations."""
 
 import re
+from pathlib import Path
 from urllib.parse import unquote
 
 from harness import Project
@@ -203,6 +204,11 @@ class GitHub(Project):
         self.assertEqual(len(workflow_commands(self.ostraka("run", status=1).stderr)), 10)
         self.assertLess(self.summary.stat().st_size, 2**18)
         self.assertIn("more are not shown", self.summary.read_text())
+
+    def test_merge_sums_up_all_shards(self):
+        self.write("r/0.xml", '<testsuite><testcase name="a"><failure/></testcase></testsuite>')
+        self.ostraka("merge", "r", 1, status=1)
+        self.assertIn("FAIL", Path(self.env["GITHUB_STEP_SUMMARY"]).read_text())
 
     def test_hunt_annotates_the_polluter(self):
         self.copy("examples/polluted")

@@ -121,18 +121,18 @@ class Blame(Search):
         self.search("blame", "test_a.T.test_z", "--report", "report.xml")
         self.assert_found("test_z", "victim", ["test_zz"])
 
-    def test_slow_prefixes_are_run_once_or_so(self):
+    def test_slow_tests_are_not_run_for_every_probe(self):
         log = self.home.parent / "log"
         body = f"""
-        fd = None
         def slow(self): time.sleep(0.01); os.system("printf x >> {log}")
         for i in range(64): locals()[f"test_b{{i:02}}"] = slow
-        def test_b60(self): S["x"] = 1
-        def test_z(self): assert not S
+        def test_b01(self): S["x"] = 1
+        def test_b60(self): S["y"] = 1
+        def test_z(self): assert len(S) < 2
         """
         self.blame(body)
-        self.assert_found("test_z", "victim", ["test_b60"])
-        self.assertLess(len(log.read_text()), 64 * 3.5)
+        self.assert_found("test_z", "victim", ["test_b01", "test_b60"])
+        self.assertLess(len(log.read_text()), 64 * 6)
 
     def test_imports_that_start_threads(self):
         head = STATE + "\nthreading.Thread(target=time.sleep, args=(99,), daemon=True).start()"

@@ -162,6 +162,7 @@ class Lifetime(WithServers):
         flag = self.dir / "out/test_s.T/test_it/paused"
         self.wait_for(flag.exists)
         self.wait_for(lambda: f"remove {flag}" in (self.dir / "out/run.log").read_text())
+        self.assertTrue(any(f"remove {flag}" in line for line in process.stderr))
         alive = self.survivors()
         flag.unlink()
         self.assertEqual((process.wait(), len(alive), self.survivors()), (0, 2, []))

@@ -137,7 +137,10 @@ LOOP_TEST(each_workers_order_comes_back, 2) {
     ck_assert_double_eq(back.processes.at[2].import_seconds, 0.125);
     ck_assert_double_eq(back.costs.at[0].seconds, 3);
     ck_assert_uint_eq(back.costs.at[0].times, 2);
-    ck_assert_str_eq(results_property(&back, "python"), "3");
+    const char *python = "";
+    vec_each (property, &back.properties)
+        python = strcmp(property->name, "python") == 0 ? property->value : python;
+    ck_assert_str_eq(python, "3");
 }
 
 static const char *signalled_path;

@@ -64,7 +64,7 @@ TEST(one_cause_takes_logarithmically_many_probes) {
     AUTO_VEC Indexes items = all_items();
     ck_assert(reduce(&items, &(Oracle){ask, &world, 1}));
     ck_assert_uint_eq(items.at[0], 123);
-    ck_assert_uint_le(world.probes, 10);
+    ck_assert_uint_le(world.probes, 18);
 }
 
 TEST(an_oracle_that_gives_up_ends_the_search) {

@@ -180,6 +180,8 @@ class Servers:
         places = ", ".join(f"{s.name} (process {s.pid}, port {s.port})" for s in running)
         line = f"paused before stopping {places}; to go on, remove {flag}"
         print(f"ostraka: {line}", file=sys.stderr, flush=True)
+        if runner := sys.modules.get("_ostraka"):
+            runner.say(line)
         flag.write_bytes(os.fsencode(f"{line}\n"))
         while flag.exists():
             sleep(0.05)

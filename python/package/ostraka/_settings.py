@@ -3,29 +3,26 @@
 import sys
 from importlib import import_module
 
-# An empty list yields no pair, so the runner never gets to check its key.
-_LISTS = ("match", "size", "tag", "test-param", "warn", "xoption")
-
 
 def read(path: str) -> list[tuple[str, str]]:
-    """The table as (long option, value) pairs."""
+    """The table as (long option, value) pairs. An empty list gives an empty value."""
     try:
         toml = import_module("tomllib" if sys.version_info >= (3, 11) else "tomli")
     except ImportError:
         raise ImportError(
             f"{sys.executable} has no TOML parser for [tool.ostraka]: install tomli"
         ) from None
-    with open(path, "rb") as file:
-        try:
-            tools = toml.load(file).get("tool", {})
-        except ValueError as error:
-            raise ValueError(f"{path} is not valid TOML: {error}") from None
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            tools = toml.loads(file.read()).get("tool", {})
+    except ValueError as error:
+        raise ValueError(f"{path} is not valid TOML: {error}") from None
     table = tools.get("ostraka", {}) if isinstance(tools, dict) else {}
     if not isinstance(table, dict):
         raise ValueError(f"{path}: tool.ostraka must be a table")
-    if empty := [key for key, value in table.items() if value in ([], {}) and key not in _LISTS]:
-        raise ValueError(f"{path}: tool.ostraka.{empty[0]} is not a key that takes a list")
-    return [(key, text) for key, value in table.items() for text in _texts(path, key, value)]
+    return [
+        (key, text) for key, value in table.items() for text in _texts(path, key, value) or [""]
+    ]
 
 
 def _texts(path: str, key: str, value: object) -> list[str]:

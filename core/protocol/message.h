@@ -130,7 +130,8 @@ typedef enum {
 typedef enum {
     END_PASSED = 1 << 0,  /* the test reported success */
     END_COSTLY = 1 << 1,  /* the fixture is the user's own, so its time is worth recording */
-    END_NO_CASE = 1 << 2, /* the id named a module, which imported well */
+    END_PAUSED = 1 << 2,  /* the test may yet report */
+    END_NO_CASE = 1 << 3, /* the id named a module, which imported well */
 } EndFlags;
 
 typedef enum {

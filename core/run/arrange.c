@@ -45,7 +45,7 @@ static Members members_of(const Strings *ids, const Catalog *catalog) {
         Member member = {ids->at[place], catalog_find(catalog, ids->at[place]), place};
         for (int level = 0; level < LEVELS; level++) {
             uint32_t group = names_add(&groups, str(group_name(catalog, &member, level)));
-            if (group == first_places.count)
+            if (group >= first_places.count)
                 vec_push(&first_places, place);
             member.group[level] = first_places.at[group];
         }

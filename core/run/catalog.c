@@ -90,6 +90,14 @@ const TestClass *catalog_class(const Catalog *catalog, const Entry *entry) {
     return &catalog->classes.at[entry->test_class];
 }
 
+bool catalog_share_fixture(const Catalog *catalog, const Entry *entry, const Entry *other) {
+    if (!other)
+        return false;
+    const TestClass *a = catalog_class(catalog, entry), *b = catalog_class(catalog, other);
+    return (entry->flags & ENTRY_CLASS_FIXTURE && a->name == b->name) ||
+           (entry->flags & ENTRY_MODULE_FIXTURE && a->module == b->module);
+}
+
 static Marks marks_of(const Catalog *catalog, const Entry *entry) {
     return entry && entry->marks != NO_INDEX ? catalog->marks.at[entry->marks]
                                              : (Marks){"", "", {.cores = 1}};

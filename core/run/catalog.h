@@ -71,6 +71,8 @@ void catalog_release(Catalog *catalog);
 const Entry *catalog_find(const Catalog *catalog, const char *id);
 const char *catalog_id(const Catalog *catalog, const Entry *entry);
 const TestClass *catalog_class(const Catalog *catalog, const Entry *entry);
+/* Whether both run under one fixture that the user wrote. `other` may be NULL. */
+bool catalog_share_fixture(const Catalog *catalog, const Entry *entry, const Entry *other);
 /* `entry` may be NULL in these two. */
 Needs catalog_needs(const Catalog *catalog, const Entry *entry);
 /* The seconds that the test's size allows, or 0 if it has none. */

@@ -122,7 +122,8 @@ static void settle(Ledger *ledger, Case *test, Clip output[CAPTURED_STREAMS]) {
     ledger->settled(ledger->context, test);
 }
 
-static void end_test(Ledger *ledger, Step *step, bool passed, double seconds, Clip *output) {
+static void end_test(Ledger *ledger, Step *step, unsigned flags, double seconds, Clip *output) {
+    bool passed = flags & END_PASSED;
     Case *test = reach(ledger, step);
     if (!test)
         return;
@@ -130,7 +131,10 @@ static void end_test(Ledger *ledger, Step *step, bool passed, double seconds, Cl
     push_once(&ledger->in_class, step->test);
     push_once(&ledger->in_module, step->test);
     sort_out_attempts(ledger, test, passed);
-    if (!passed && ledger->trouble.outcome == OUTCOME_NONE)
+    bool is_silent = !passed && ledger->trouble.outcome == OUTCOME_NONE;
+    if (is_silent && flags & END_PAUSED)
+        return;
+    if (is_silent)
         trouble_add(&ledger->trouble, (Problem){OUTCOME_ERROR, str("NoResult"),
                                                 str("the test ended without reporting a result")});
     settle(ledger, test, output);
@@ -200,7 +204,7 @@ static void end(Ledger *ledger, unsigned flags, int64_t now, Clip output[CAPTURE
     double seconds = clock_between(ledger->since, now);
     record_cost(ledger, flags, seconds);
     if (activity == ACTIVITY_TEST && step)
-        end_test(ledger, step, flags & END_PASSED, seconds, output);
+        end_test(ledger, step, flags, seconds, output);
     else if (activity == ACTIVITY_LOAD && step)
         end_load(ledger, step, flags, output);
     else if (activity == ACTIVITY_CLASS_TEARDOWN || activity == ACTIVITY_MODULE_TEARDOWN)

@@ -71,6 +71,23 @@ static PyObject *watch_maybe_async(PyObject *test, PyObject *args, PyObject *key
     return Py_XNewRef(value);
 }
 
+/* A decorator can drop the coroutine, and then only CPython's own warning tells of it. */
+static PyObject *on_unawaited(PyObject *original, PyObject *coroutine) {
+    AUTO_BUF Buf theirs = {0}, ours = {0};
+    py_add_attribute(&theirs, coroutine, "__name__");
+    py_add_attribute(&ours, turn_test(), "_testMethodName");
+    if (ours.length && str_equal(buf_str(&theirs), buf_str(&ours)) && !link_is_stray())
+        problem_report_text(OUTCOME_ERROR, "BodyNeverRan",
+                            str("the test's body never ran: its coroutine was never awaited"));
+    return PyObject_CallFunctionObjArgs(original, coroutine, NULL);
+}
+
+static void watch_unawaited(void) {
+    static PyMethodDef hook = {"_warn_unawaited_coroutine", on_unawaited, METH_O};
+    OWNED *warnings = py_loaded("warnings");
+    py_try(py_hook(warnings, &hook));
+}
+
 /* Replaces a method of one of unittest's classes, once that is imported; returns the original. */
 static PyObject *replace(const char *module_name, const char *class_name, PyMethodDef *method) {
     OWNED *module = py_loaded(module_name);
@@ -85,8 +102,10 @@ void body_watch_loaded_classes(void) {
     static PyMethodDef plain = {"_callTestMethod", watch_test_method, METH_O};
     static PyMethodDef async = {"_callMaybeAsync", PY_FUNCTION(watch_maybe_async),
                                 METH_VARARGS | METH_KEYWORDS};
-    if (!call_test_method)
+    if (!call_test_method) {
         call_test_method = replace("unittest.case", "TestCase", &plain);
+        watch_unawaited();
+    }
     if (!call_maybe_async)
         call_maybe_async = replace("unittest.async_case", "IsolatedAsyncioTestCase", &async);
 }

@@ -15,6 +15,7 @@
 
 static Indexes baseline_descriptors;
 static PyObject *baseline_random;
+static bool used_entropy;
 
 static PyObject *random_state(void) {
     PyObject *state = py_call("random", "getstate", "()");
@@ -22,8 +23,34 @@ static PyObject *random_state(void) {
     return state;
 }
 
+static PyObject *note_entropy(PyObject *original, PyObject *args) {
+    OWNED *globals = py_peek((PyObject *)PyEval_GetFrame(), "f_globals");
+    AUTO_BUF Buf caller = {0};
+    py_add_str(&caller, globals ? PyDict_GetItemString(globals, "__name__") : NULL);
+    /* multiprocessing makes itself a key whenever it is imported. */
+    used_entropy |= !str_starts_with(buf_str(&caller), "multiprocessing");
+    return PyObject_CallObject(original, args);
+}
+
+/* uuid and secrets draw on these. */
+static void watch_entropy(bool watches) {
+    static const char *const modules[] = {"os", "random"};
+    static PyMethodDef hooks[] = {{"urandom", note_entropy, METH_VARARGS},
+                                  {"_urandom", note_entropy, METH_VARARGS}};
+    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
+        OWNED *module = py_loaded(modules[i]);
+        OWNED *present = py_peek(module, hooks[i].ml_name);
+        if (watches)
+            py_try(py_hook(module, &hooks[i]));
+        else if (present && PyCFunction_Check(present) &&
+                 PyCFunction_GetFunction(present) == note_entropy)
+            py_put(module, hooks[i].ml_name, Py_NewRef(PyCFunction_GetSelf(present)));
+    }
+}
+
 void forking_note_baseline(void) {
     baseline_random = random_state();
+    watch_entropy(true);
     baseline_descriptors = linux_own_descriptors();
 }
 
@@ -149,6 +176,7 @@ static const char *shared_resource(void) {
 }
 
 Hazard forking_hazard(Buf *why) {
+    watch_entropy(false);
     buf_add_text(why, shared_resource());
     if (why->length)
         return HAZARD_RESOURCES;
@@ -157,8 +185,8 @@ Hazard forking_hazard(Buf *why) {
     OWNED *random = changed_random_state();
     if (temporary_names && temporary_names != Py_None)
         buf_add_text(why, "importing made temporary files");
-    else if (random)
-        buf_add_text(why, "importing used the random module");
+    else if (random || used_entropy)
+        buf_add_text(why, "importing drew random numbers");
     return why->length || has_pid_in_a_name(why) ? HAZARD_NAMES : HAZARD_NONE;
 }
 

@@ -151,7 +151,10 @@ static PyMethodDef methods[] = {
 PyObject *result_object(void) {
     if (result)
         return result;
-    result = py_call("unittest.result", "TestResult", "()");
+    /* Of the class that tests meet under unittest, and too quiet to print anything itself. */
+    OWNED *stream =
+        py_call("unittest.runner", "_WritelnDecorator", "(O)", PySys_GetObject("stderr"));
+    result = stream ? py_call("unittest.runner", "TextTestResult", "(Oii)", stream, 1, 0) : NULL;
     if (!result)
         problem_fatal("make a TestResult");
     for (size_t i = 0; i < COUNT_OF(methods); i++)

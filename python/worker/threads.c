@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "python/worker/capture.h"
+#include "python/worker/turn.h"
 
 #define OWNER "_ostraka_step"
 
@@ -52,7 +53,9 @@ static void report_uncaught(PyObject *exception, PyObject *thread) {
     py_add_attribute(&heading, thread, "name");
     buf_add_char(&heading, ':');
     uint32_t owner = owner_of(thread);
-    if (PyErr_GivenExceptionMatches(exception, PyExc_AssertionError)) {
+    OWNED *own_kind = py_peek(turn_test(), "failureException");
+    if (PyErr_GivenExceptionMatches(exception, PyExc_AssertionError) ||
+        (own_kind && PyErr_GivenExceptionMatches(exception, own_kind))) {
         py_try(problem_report(owner, OUTCOME_FAILURE, exception, NULL, buf_str(&heading)));
         return;
     }

@@ -67,10 +67,11 @@ static void call_test(PyObject *test) {
         problem_report_pending(NO_INDEX);
 }
 
-void turn_begin(Turn *turn) {
+void turn_begin(Turn *turn, PyObject *test) {
     current = turn;
     turn->done = true;
-    current_test = Py_NewRef(shelf_at(turn->shelved)->test);
+    current_test = Py_NewRef(test);
+    turn->address = test;
     result_take_success();
     activity_begin(ACTIVITY_TEST, turn->position, str(""));
     if (settings.flags & WORKER_LOCATIONS)
@@ -90,7 +91,7 @@ static void retry_while_failing(PyObject *test) {
     }
 }
 
-void turn_end(void) {
+static void end(unsigned flags) {
     static bool is_retrying;
     if (!current || is_retrying)
         return;
@@ -107,7 +108,15 @@ void turn_end(void) {
     Py_CLEAR(pristine);
     Py_CLEAR(current_test);
     current = NULL;
-    activity_end(result_take_success() ? END_PASSED : 0);
+    activity_end(result_take_success() ? END_PASSED : flags);
+}
+
+void turn_end(void) {
+    end(0);
+}
+
+void turn_pause(void) {
+    end(END_PAUSED);
 }
 
 void turn_run(Turn *turn) {
@@ -117,7 +126,7 @@ void turn_run(Turn *turn) {
         problem_report_raised(NO_INDEX, shelved->test);
         activity_end(0);
     } else if (fixtures_open(shelved->test, turn->position)) {
-        turn_begin(turn);
+        turn_begin(turn, shelf_at(turn->shelved)->test);
         call_test(current_test);
         turn_end();
     }

@@ -10,14 +10,17 @@ typedef struct {
     uint32_t shelved;
     bool keep; /* the test object is needed again */
     bool done;
+    const void *address; /* of the test object, once it has begun */
 } Turn;
 
 /* Opens the test's fixtures and runs it. */
 void turn_run(Turn *turn);
 
 /* For a test that a suite's own `run` calls: these two bracket the call. */
-void turn_begin(Turn *turn);
+void turn_begin(Turn *turn, PyObject *test);
 void turn_end(void);
+/* Ends the turn although the test may report later, as when a suite runs several in threads. */
+void turn_pause(void);
 
 /* The test whose turn it is, borrowed; or NULL. */
 PyObject *turn_test(void);

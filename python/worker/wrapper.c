@@ -33,10 +33,31 @@ static Turn *waiting_turn(PyObject *test) {
     return NULL;
 }
 
+/* A suite may run a test again, or several at once. */
+static Turn *earlier_turn(PyObject *test) {
+    for (size_t i = group.count; i--;)
+        if (group.turns[i].address == test)
+            return &group.turns[i];
+    return NULL;
+}
+
+/* For a subtest or a fixture. It may have the address of a test that was freed. */
+static bool is_stand_in(PyObject *test) {
+    AUTO_BUF Buf type = {0};
+    py_add_attribute(&type, (PyObject *)Py_TYPE(test), "__name__");
+    return !strcmp(buf_text(&type), "_SubTest") || !strcmp(buf_text(&type), "_ErrorHolder");
+}
+
 static void on_mention(PyObject *test) {
-    Turn *turn = turn_test() ? NULL : waiting_turn(test);
-    if (turn)
-        turn_begin(turn);
+    if (test == turn_test() || is_stand_in(test))
+        return;
+    Turn *turn = waiting_turn(test);
+    if (!turn)
+        turn = earlier_turn(test);
+    if (!turn)
+        return;
+    turn_pause();
+    turn_begin(turn, test);
 }
 
 static void on_stop(PyObject *test) {

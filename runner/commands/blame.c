@@ -5,8 +5,25 @@
 #include "runner/trials/inquiry.h"
 #include "runner/trials/outcome.h"
 
-/* An id that discovery did not yield may still be loaded by name, if a list names it. */
-static bool find_predecessors(const Lab *lab, const char *id, Strings *before, Error *error) {
+/* Outside a list, each test that bears the id runs in its own place, so the last one follows tests
+ * that the id's case precedes. */
+static void add_tests_between_namesakes(const Lab *lab, const char *id, Strings *before,
+                                        const Strings *after) {
+    const Catalog *catalog = lab_catalog(lab);
+    const Options *options = lab->session.options;
+    const Entry *first = options->list || options->shard ? NULL : catalog_find(catalog, id);
+    const Entry *last = first ? &catalog->entries.at[catalog->bearers.at[first->id].last] : NULL;
+    for (size_t i = 0; first != last && i < after->count; i++) {
+        const Entry *other = catalog_find(catalog, after->at[i]);
+        if (other && other > first && other < last)
+            vec_push(before, after->at[i]);
+    }
+}
+
+/* `after` borrows from the order. An id that discovery did not yield may still be loaded by name,
+ * if a list names it. */
+static bool divide_order(const Lab *lab, const char *id, Strings *before, Strings *after,
+                         Error *error) {
     const Strings *order = &lab->choice.ids;
     size_t place = order->count;
     for (size_t i = 0; i < order->count; i++)
@@ -18,14 +35,17 @@ static bool find_predecessors(const Lab *lab, const char *id, Strings *before, E
     }
     if (place == order->count)
         say("%s is not in that order, so it is taken to come last", id);
+    else
+        *after = (Strings){order->at + place + 1, order->count - place - 1};
     for (size_t i = 0; i < place; i++)
         vec_push(before, order->at[i]);
+    add_tests_between_namesakes(lab, id, before, after);
     return true;
 }
 
-static Conclusion inquire(Lab *lab, const char *id, const Strings *before) {
+static Conclusion inquire(Lab *lab, const char *id, const Strings *before, const Strings *after) {
     lab_begin_stage(lab, lab_keep(lab, "%s after the %zu tests before it", id, before->count), 0);
-    Conclusion conclusion = inquire_order(lab, id, before);
+    Conclusion conclusion = inquire_order(lab, id, before, after);
     if (conclusion != CONCLUSION_PASSES && conclusion != CONCLUSION_FAILS)
         return conclusion;
     lab_begin_stage(lab, "it with only its own module imported", 0);
@@ -42,9 +62,10 @@ static Status run(const Options *options, Error *error) {
     const char *id = options->arguments.at[0];
     AUTO_LAB Lab lab = {0};
     AUTO_VEC Strings before = {0};
-    if (!lab_open(&lab, options, 1, id, error) || !find_predecessors(&lab, id, &before, error))
+    Strings after = {0};
+    if (!lab_open(&lab, options, 1, id, error) || !divide_order(&lab, id, &before, &after, error))
         return STATUS_UNUSABLE;
-    Conclusion conclusion = inquire(&lab, id, &before);
+    Conclusion conclusion = inquire(&lab, id, &before, &after);
     lab.findings.complete = conclusion != CONCLUSION_NONE;
     lab_close(&lab);
     findings_show(&lab.findings);

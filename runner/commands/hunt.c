@@ -39,10 +39,20 @@ static const char *sum_up(Lab *lab, const Hunt *hunt) {
                                            : "; cut short by --budget");
 }
 
+static void note_what_was_shared(const Lab *lab) {
+    vec_each (id, &lab_catalog(lab)->ids) {
+        const char *shared = lab_record(lab, id->at)->shares;
+        if (shared)
+            notices_add("%s uses %s, which all trials share", id->at, shared);
+    }
+    notices_show(lab->session.options->verbose);
+}
+
 static void show(const Lab *lab, const char *line) {
     say_to(stdout);
     findings_show(&lab->findings);
     say_to(stderr);
+    note_what_was_shared(lab);
     vec_each (sentence, &lab->findings.covered) {
         say_label(STYLE_BOLD, sentence == lab->findings.covered.at ? "Covered" : "");
         say_part(STYLE_PLAIN, "%s", *sentence);

@@ -106,7 +106,7 @@ static bool read_report(Choice *choice, const Options *options, const char *abou
     const Case *subject = about ? find_case(report, about) : NULL;
     vec_each (test, &report->cases) {
         bool ran = test->process < report->processes.count;
-        if (subject ? test->process == subject->process && test <= subject
+        if (subject ? test->process == subject->process
                     : worker < 0 || (ran && report->processes.at[test->process].worker == worker))
             vec_push(&choice->ids, test->id);
     }

@@ -83,9 +83,11 @@ static bool examine(Hunt *hunt, const char *id) {
     Sighting *odd = &suspect->seen[!suspect->is_bad_alone];
     AUTO_VEC Strings before = tests_before(hunt, *odd);
     AUTO_VEC Strings known = {0};
+    const Strings *order = &hunt->orders.at[odd->order - 1].ids;
+    Strings after = {order->at + odd->place + 1, order->count - odd->place - 1};
     if (!try_known_causes(hunt, id, &before, &known))
         return false;
-    Conclusion conclusion = inquire_order(lab, id, known.count ? &known : &before);
+    Conclusion conclusion = inquire_order(lab, id, known.count ? &known : &before, &after);
     bool has_vanished = conclusion == CONCLUSION_PASSES || conclusion == CONCLUSION_FAILS;
     /* Unless the order had repeats, the very same one has now given both outcomes. */
     if (has_vanished && hunt->orders.at[odd->order - 1].block)

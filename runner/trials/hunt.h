@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     Sighting seen[2]; /* where it first passed, and first failed */
-    bool is_settled;
+    bool is_settled, had_imports_tried;
     bool is_known_alone, is_bad_alone;
     const char *changes; /* a summary of the state that it changes when alone, or NULL */
 } Suspect;

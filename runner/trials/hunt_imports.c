@@ -25,11 +25,14 @@ static void add_failing_modules(const Hunt *hunt, const Strings *ids, Trials *tr
 
 static bool examine(Hunt *hunt, const Case *test) {
     Suspect *suspect = hunt_suspect(hunt, test->id);
-    if (suspect->is_settled || outcome_is_bad(test->outcome) == suspect->is_bad_alone)
+    if (suspect->is_settled || suspect->had_imports_tried ||
+        outcome_is_bad(test->outcome) == suspect->is_bad_alone)
         return true;
-    suspect->is_settled = true;
+    suspect->had_imports_tried = true;
     lab_begin_stage(hunt->lab, lab_keep(hunt->lab, "to explain %s", test->id), 0);
-    return inquire_imports(hunt->lab, test->id) != CONCLUSION_NONE;
+    Conclusion conclusion = inquire_imports(hunt->lab, test->id);
+    suspect->is_settled = conclusion != CONCLUSION_PASSES;
+    return conclusion != CONCLUSION_NONE;
 }
 
 bool hunt_imports(Hunt *hunt) {

@@ -182,12 +182,45 @@ static void release_inquiry(Inquiry *inquiry) {
     vec_release(&inquiry->causes);
 }
 
-Conclusion inquire_order(Lab *lab, const char *id, const Strings *before) {
+static void add_all(Strings *to, const Strings *from) {
+    vec_each (text, from)
+        vec_push(to, *text);
+}
+
+/* The tests at the start of `after` that run before the test's fixtures close. */
+static Strings followers_of(const Inquiry *inquiry, const Strings *after) {
+    const Catalog *catalog = lab_catalog(inquiry->lab);
+    const Entry *own = catalog_find(catalog, inquiry->id);
+    Strings followers = {after->at};
+    while (own && followers.count < after->count &&
+           catalog_share_fixture(catalog, own, catalog_find(catalog, after->at[followers.count])))
+        followers.count++;
+    return followers;
+}
+
+/* A teardown fails every test under it, so a later test can be the cause. It then has the same
+ * effect when it runs first. */
+static bool try_followers(Inquiry *inquiry, const Strings *before, const Strings *after) {
+    Strings followers = followers_of(inquiry, after);
+    AUTO_TRIALS Trials trials = {0};
+    if (inquiry->causes.count || !followers.count)
+        return true;
+    trial_add_runs(add_trial(inquiry, &trials, before), &followers);
+    if (!lab_run(inquiry->lab, &trials))
+        return false;
+    if (outcome_is_bad(trial_subject(trials.at)[-(ptrdiff_t)followers.count].outcome) ==
+        inquiry->is_bad_alone)
+        return true;
+    add_all(&inquiry->causes, before);
+    add_all(&inquiry->causes, &followers);
+    return try_all_causes(inquiry);
+}
+
+Conclusion inquire_order(Lab *lab, const char *id, const Strings *before, const Strings *after) {
     AUTO(release_inquiry) Inquiry inquiry = {lab, id, SOURCE_FORK};
-    vec_each (cause, before)
-        vec_push(&inquiry.causes, *cause);
+    add_all(&inquiry.causes, before);
     if (!run_alone(&inquiry) || (before->count && !try_all_causes(&inquiry)) ||
-        !reduce_causes(&inquiry))
+        !try_followers(&inquiry, before, after) || !reduce_causes(&inquiry))
         return CONCLUSION_NONE;
     return conclude(&inquiry);
 }

@@ -24,8 +24,9 @@ typedef struct {
     double seconds_a_trial;
 } Inquiry;
 
-/* Examines `id` after the tests in `before`. */
-Conclusion inquire_order(Lab *lab, const char *id, const Strings *before);
+/* Examines `id` between the tests in `before` and those in `after`, which matter only through the
+ * teardown of a fixture that they share with it. */
+Conclusion inquire_order(Lab *lab, const char *id, const Strings *before, const Strings *after);
 /* Examines whether `id` depends on the import of other test modules; if not, the conclusion is
  * CONCLUSION_PASSES whatever its outcome. */
 Conclusion inquire_imports(Lab *lab, const char *id);

@@ -144,6 +144,17 @@ static bool confirms_only_modules(const Search *search) {
     return true;
 }
 
+/* Forgetting a library's module hides what was done through it, such as starting a thread. */
+static bool tells_more(const Search *deeper, const Search *plain) {
+    if (deeper->confirmed.count || !deeper->control.count || !plain->confirmed.count)
+        return deeper->confirmed.count;
+    bool has_suspects = false;
+    vec_each (change, &deeper->control.at->changes)
+        has_suspects |= !(change->flags & CHANGE_HARMLESS);
+    return has_suspects && inquiry_shows(deeper->inquiry, deeper->control.at) &&
+           plain->control.at->changes.at[plain->confirmed.at[0]].flags & CHANGE_HARMLESS;
+}
+
 static void write_state(const Search *search, Finding *finding) {
     const Trial *control = search->control.at;
     vec_each (index, &search->confirmed) {
@@ -165,6 +176,6 @@ bool leaks_find(const Inquiry *inquiry, Finding *finding) {
         preload_new_modules(&plain, &deeper);
     if (deeper.preloaded.count)
         is_whole = take_diff(&deeper) && confirm(&deeper);
-    write_state(deeper.confirmed.count ? &deeper : &plain, finding);
+    write_state(tells_more(&deeper, &plain) ? &deeper : &plain, finding);
     return is_whole;
 }

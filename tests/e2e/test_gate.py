@@ -75,6 +75,7 @@ class Gate(Logged):
             "DATA = open(__file__)",
             "NAME = f'scratch-{os.getpid()}'",
             "import tempfile; FOLDER = tempfile.TemporaryDirectory()",
+            "import uuid; NAME = uuid.uuid4().hex",
             "import random; PORT = random.random()",
         ):
             with self.subTest(hazard):

@@ -114,6 +114,19 @@ class Blame(Search):
         self.assertEqual(self.blame(body, status=0).stdout, "")
         self.assert_found("test_z", "flaky", [])
 
+    def test_a_later_test_that_acts_through_a_teardown(self):
+        self.blame("""
+        tearDownClass = classmethod(lambda cls: S and 1 / 0)
+        def test_z(self): pass
+        def test_zz(self): S["x"] = 1
+        """)
+        self.assert_found("test_z", "victim", ["test_zz"])
+
+    def test_a_test_between_two_that_share_the_id(self):
+        self.write("test_b.py", "from test_a import T")
+        self.blame('def test_z(self): assert not S\ndef test_zz(self): S["x"] = 1')
+        self.assert_found("test_z", "victim", ["test_zz"])
+
     def test_the_order_of_a_report(self):
         self.suite('def test_z(self): assert not S\ndef test_zz(self): S["x"] = 1', head=STATE)
         self.search("blame", "test_a.T.test_z", status=0)

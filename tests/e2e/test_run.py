@@ -204,6 +204,34 @@ class Outcomes(Project):
         report = self.run_report("--id", "test_a.T.test_c", "--id", "test_a.T.test_a", status=1)
         self.assertEqual((report.outcomes, (self.dir / "log").read_text()), ("fp", "< up c a > "))
 
+    def test_suites_that_repeat_their_tests_or_run_them_in_threads(self):
+        body = """
+        def test_a(self): time.sleep(0.02); self.assertEqual(T.mode, 1)
+        def test_b(self): time.sleep(0.01)
+        """
+        for run in (
+            "for T.mode in (1, 2): [test(result) for test in self]",
+            "T.mode = 2; list(ThreadPoolExecutor().map(lambda test: test(result), self))",
+        ):
+            head = f"""
+            from concurrent.futures import ThreadPoolExecutor
+            class Odd(unittest.TestSuite):
+                def run(self, result):
+                    {run}
+            def load_tests(loader, tests, pattern): return Odd(loader.loadTestsFromTestCase(T))
+            """
+            self.suite(body, head=head)
+            self.assertEqual(self.run_report(status=1).outcomes, "fp")
+
+    def test_a_thread_fails_with_the_tests_own_kind_of_exception(self):
+        body = """
+        class failureException(Exception): pass
+        def test_a(self): thread = threading.Thread(target=self.fail); thread.start(); thread.join()
+        def test_b(self): self._outcome.result.stream.writeln("as under unittest")
+        """
+        self.suite(body)
+        self.assertEqual(self.run_report(status=1).outcomes, "fp")
+
     def test_tests_that_report_nothing_are_errors(self):
         self.suite("def run(self, result): pass\ndef test_a(self): pass")
         head = """
@@ -220,6 +248,7 @@ class Outcomes(Project):
             """
             import unittest
             def wrap(function): return lambda self: function(self)
+            def drop(function): return lambda self: function(self) and None
             class Async(unittest.IsolatedAsyncioTestCase):
                 async def test_a_fine(self): pass
                 async def test_b_generator(self): yield
@@ -229,9 +258,11 @@ class Outcomes(Project):
                 @unittest.expectedFailure
                 def test_b(self): yield
                 def test_c_fine(self): return (x for x in ())
+                @drop
+                async def test_d(self): pass
             """,
         )
-        self.assertEqual(self.run_report(status=1).outcomes, "peeep")
+        self.assertEqual(self.run_report(status=1).outcomes, "peeepe")
 
     def test_module_fixtures_and_cleanups(self):
         two = "def test_a(self): pass\ndef test_b(self): pass"

@@ -182,7 +182,6 @@ def scale(folder: Path) -> None:
     folder.mkdir()
     sizes = [inputs.suite(folder / str(count), count) for count in (20000, 200000)]
     entrants = [ours("run", size.name) for size in sizes]
-    entrants += [unittest("discover", "-s", size.name) for size in sizes]
     compare("Ten times the tests", folder, entrants, 5, same_work=False)
 
 

@@ -3,9 +3,11 @@ worker_sources += \
 	python/worker/body.c python/worker/body.h \
 	python/worker/capture.c python/worker/capture.h \
 	python/worker/discover.c python/worker/discover.h \
+	python/worker/dropped.c python/worker/dropped.h \
 	python/worker/environment.c python/worker/environment.h \
 	python/worker/fixtures.c python/worker/fixtures.h \
 	python/worker/forking.c python/worker/forking.h \
+	python/worker/hazards.c python/worker/hazards.h \
 	python/worker/hooks.c python/worker/hooks.h \
 	python/worker/link.c python/worker/link.h \
 	python/worker/loader.c python/worker/loader.h \

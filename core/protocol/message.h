@@ -82,6 +82,7 @@ typedef enum {
 /* Why forks of a process would not behave as separate interpreters do, in rising severity. */
 typedef enum {
     HAZARD_NONE,
+    HAZARD_FILES,     /* the first to exit would remove files, under names that all share */
     HAZARD_NAMES,     /* they would share temporary names or random numbers */
     HAZARD_RESOURCES, /* they would share or lose threads, connections or children */
 } Hazard;

@@ -1,194 +1,14 @@
-#include "python/worker/activity.h"
+#include "python/worker/hazards.h"
 
 #include "python/worker/forking.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 
 #include "core/base/file.h"
 #include "platform/linux.h"
 #include "python/worker/capture.h"
-#include "python/worker/hooks.h"
-#include "python/worker/threads.h"
+#include "python/worker/link.h"
 #include "python/worker/trial.h"
-
-static Indexes baseline_descriptors;
-static PyObject *baseline_random;
-static bool used_entropy;
-
-static PyObject *random_state(void) {
-    PyObject *state = py_call("random", "getstate", "()");
-    PyErr_Clear();
-    return state;
-}
-
-static PyObject *note_entropy(PyObject *original, PyObject *args) {
-    OWNED *globals = py_peek((PyObject *)PyEval_GetFrame(), "f_globals");
-    AUTO_BUF Buf caller = {0};
-    py_add_str(&caller, globals ? PyDict_GetItemString(globals, "__name__") : NULL);
-    /* multiprocessing makes itself a key whenever it is imported. */
-    used_entropy |= !str_starts_with(buf_str(&caller), "multiprocessing");
-    return PyObject_CallObject(original, args);
-}
-
-/* uuid and secrets draw on these. */
-static void watch_entropy(bool watches) {
-    static const char *const modules[] = {"os", "random"};
-    static PyMethodDef hooks[] = {{"urandom", note_entropy, METH_VARARGS},
-                                  {"_urandom", note_entropy, METH_VARARGS}};
-    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
-        OWNED *module = py_loaded(modules[i]);
-        OWNED *present = py_peek(module, hooks[i].ml_name);
-        if (watches)
-            py_try(py_hook(module, &hooks[i]));
-        else if (present && PyCFunction_Check(present) &&
-                 PyCFunction_GetFunction(present) == note_entropy)
-            py_put(module, hooks[i].ml_name, Py_NewRef(PyCFunction_GetSelf(present)));
-    }
-}
-
-void forking_note_baseline(void) {
-    baseline_random = random_state();
-    watch_entropy(true);
-    baseline_descriptors = linux_own_descriptors();
-}
-
-/* The random module's state if the user's code has seeded or used it, else NULL. */
-static PyObject *changed_random_state(void) {
-    OWNED *state = baseline_random ? random_state() : NULL;
-    bool changed = state && PyObject_RichCompareBool(state, baseline_random, Py_NE) > 0;
-    return changed ? Py_NewRef(state) : NULL;
-}
-
-static bool has_threads(void) {
-    if (threads_count() > 1 || linux_own_thread_count() <= 1)
-        return threads_count() > 1;
-    /* Libraries that are ready for a fork, such as OpenBLAS, stop their threads before one. */
-    pid_t probe = fork();
-    if (probe == 0)
-        _exit(0);
-    if (probe > 0)
-        waitpid(probe, NULL, 0);
-    return linux_own_thread_count() > 1;
-}
-
-static bool has_children(void) {
-    siginfo_t child;
-    return waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
-}
-
-/* Forks share a descriptor's offset and its peer; neither matters to these. */
-static bool is_harmless(uint32_t fd) {
-    vec_each (known, &baseline_descriptors)
-        if (*known == fd)
-            return true;
-    struct stat facts;
-    return fstat((int)fd, &facts) != 0 || S_ISCHR(facts.st_mode) || S_ISDIR(facts.st_mode) ||
-           (S_ISREG(facts.st_mode) && fcntl((int)fd, F_GETFL) & O_APPEND);
-}
-
-static bool has_connections(void) {
-    AUTO_VEC Indexes open = linux_own_descriptors();
-    vec_each (fd, &open)
-        if (!is_harmless(*fd))
-            return true;
-    return false;
-}
-
-static bool mentions(Str text, const char *number) {
-    size_t length = strlen(number);
-    const char *end = text.at + text.length;
-    for (const char *at = text.at; (at = memmem(at, (size_t)(end - at), number, length)); at++)
-        if ((at == text.at || !isdigit((unsigned char)at[-1])) &&
-            (at + length == end || !isdigit((unsigned char)at[length])))
-            return true;
-    return false;
-}
-
-static bool is_made_from_pid(PyObject *value, PyObject *path_type, const char *pid) {
-    enum {
-        LONGEST_NAME = 512
-    };
-    bool is_name = PyUnicode_CheckExact(value) && PyUnicode_GetLength(value) < LONGEST_NAME;
-    bool is_path = path_type && PyType_IsSubtype(Py_TYPE(value), (PyTypeObject *)path_type);
-    if (PyLong_CheckExact(value)) {
-        int overflow;
-        /* In a container the pid is so small that constants would match it. */
-        return strlen(pid) > 2 && PyLong_AsLongAndOverflow(value, &overflow) == getpid();
-    }
-    static Buf text;
-    text.length = 0;
-    if (is_name || is_path)
-        py_add_str(&text, value);
-    return text.length && mentions(buf_str(&text), pid);
-}
-
-/* Such as __file__ and __doc__, where a number is a coincidence. */
-static bool is_special(PyObject *key) {
-    return !PyUnicode_Check(key) ||
-           (PyUnicode_GetLength(key) > 2 && PyUnicode_ReadChar(key, 0) == '_' &&
-            PyUnicode_ReadChar(key, 1) == '_');
-}
-
-/* Looks through a module's or a class's attributes, and those of the module's classes. */
-static bool holds_pid(PyObject *owner, PyObject *path_type, const char *pid, Buf *where) {
-    OWNED *attributes = PyObject_GenericGetDict(owner, NULL);
-    PyErr_Clear();
-    PyObject *key, *value;
-    for (Py_ssize_t i = 0; attributes && PyDict_Next(attributes, &i, &key, &value);) {
-        if (is_special(key))
-            continue;
-        bool is_class = PyType_Check(value) && !PyType_Check(owner) &&
-                        PyType_GetFlags((PyTypeObject *)value) & Py_TPFLAGS_HEAPTYPE;
-        if (is_class && holds_pid(value, path_type, pid, where))
-            return true;
-        if (is_made_from_pid(value, path_type, pid)) {
-            py_add_str(where, key);
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Suites name their scratch files after the process, as CPython's own TESTFN is. */
-static bool has_pid_in_a_name(Buf *why) {
-    AUTO_FREE char *pid = xformat("%d", getpid());
-    OWNED *pathlib = py_loaded("pathlib");
-    OWNED *path_type = py_peek(pathlib, "PurePath");
-    OWNED *modules = PyDict_Values(PyImport_GetModuleDict());
-    for (Py_ssize_t i = 0; modules && i < PyList_Size(modules); i++) {
-        PyObject *module = PyList_GetItem(modules, i);
-        if (PyModule_Check(module) && holds_pid(module, path_type, pid, why)) {
-            buf_add_text(why, " is made from the process id");
-            return true;
-        }
-    }
-    return false;
-}
-
-static const char *shared_resource(void) {
-    return hooks_hold_resources() ? "each process has its own set-up"
-           : has_threads()        ? "importing started threads"
-           : has_children()       ? "importing started processes"
-           : has_connections()    ? "importing opened connections or files"
-                                  : NULL;
-}
-
-Hazard forking_hazard(Buf *why) {
-    watch_entropy(false);
-    buf_add_text(why, shared_resource());
-    if (why->length)
-        return HAZARD_RESOURCES;
-    OWNED *tempfile = py_loaded("tempfile");
-    OWNED *temporary_names = py_peek(tempfile, "_name_sequence");
-    OWNED *random = changed_random_state();
-    if (temporary_names && temporary_names != Py_None)
-        buf_add_text(why, "importing made temporary files");
-    else if (random || used_entropy)
-        buf_add_text(why, "importing drew random numbers");
-    return why->length || has_pid_in_a_name(why) ? HAZARD_NAMES : HAZARD_NONE;
-}
 
 static void become_worker(int channel_fd, PyObject *random) {
     setsid();
@@ -196,12 +16,10 @@ static void become_worker(int channel_fd, PyObject *random) {
     capture_attach();
     PyOS_AfterFork_Child();
     /* A fork is reseeded, as a fresh interpreter would be, unless the user's code chose a seed. */
-    if (random) {
+    if (random)
         py_try(py_call("random", "setstate", "(O)", random));
-    } else if (baseline_random) {
-        Py_DECREF(baseline_random);
-        baseline_random = random_state();
-    }
+    else
+        hazards_note_fork();
 }
 
 /* From a user namespace, /proc does not lead to ostraka's descriptors. */
@@ -213,8 +31,9 @@ static bool can_reach(int channel_fd) {
 void forking_fork(const Message *command) {
     int channel_fd = (int)command->value;
     pid_t pid = 0;
-    if (!command->kind || (can_reach(channel_fd) && !shared_resource() && !trial_wrote_files())) {
-        OWNED *random = changed_random_state();
+    if (!command->kind ||
+        (can_reach(channel_fd) && !hazards_shared_resource() && !trial_wrote_files())) {
+        OWNED *random = hazards_chosen_random_state();
         capture_mark();
         PyOS_BeforeFork();
         pid = linux_fork_orphan();

@@ -6,6 +6,7 @@
 #include "python/worker/discover.h"
 #include "python/worker/environment.h"
 #include "python/worker/forking.h"
+#include "python/worker/hazards.h"
 #include "python/worker/hooks.h"
 #include "python/worker/loader.h"
 #include "python/worker/package.h"
@@ -24,7 +25,7 @@ static void answer(const Message *event) {
 static void discover(unsigned flags) {
     environment_start();
     if (flags & DISCOVER_TO_FORK)
-        forking_note_baseline();
+        hazards_start_watching();
     shelf_describe(flags & DISCOVER_DESCRIBE);
     loader_describe(flags & DISCOVER_DESCRIBE);
     if (!(flags & DISCOVER_TESTS) || hooks_import_first())
@@ -36,7 +37,7 @@ static void discover(unsigned flags) {
     shelf_describe(false);
     loader_describe(false);
     AUTO_BUF Buf why = {0};
-    Hazard hazard = flags & DISCOVER_TO_FORK ? forking_hazard(&why) : HAZARD_RESOURCES;
+    Hazard hazard = flags & DISCOVER_TO_FORK ? hazards_judge(&why) : HAZARD_RESOURCES;
     answer(&(Message){ON_READY, hazard, .text = {buf_str(&why)}});
 }
 

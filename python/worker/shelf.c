@@ -161,27 +161,45 @@ static void add_test(PyObject *test, Place place) {
         hooks_describe_marks(test);
 }
 
+static bool holds_exactly(PyObject *suite, PyObject *children) {
+    OWNED *held = py_peek(suite, "_tests");
+    bool same = held && PyList_Check(held) && PyList_Size(held) == PyList_Size(children);
+    for (Py_ssize_t i = 0; same && i < PyList_Size(held); i++)
+        same = PyList_GetItem(held, i) == PyList_GetItem(children, i);
+    return same;
+}
+
+/* Whether a suite does something around its tests. An `__iter__` that instead makes or reorders
+ * them has done its work by now. */
+static bool wraps(PyObject *suite, PyObject *children) {
+    PyObject *type = (PyObject *)Py_TYPE(suite);
+    return !inherits(type, "run", "TestSuite") || !inherits(type, "__call__", "TestSuite") ||
+           (!inherits(type, "__iter__", "TestSuite") && holds_exactly(suite, children));
+}
+
 static void add_tree(PyObject *node, Place place) {
     bool known_leaf = (PyObject *)Py_TYPE(node) == kind.type;
-    OWNED *children = known_leaf ? NULL : PyObject_GetIter(node);
-    if (!children) {
+    OWNED *iterator = known_leaf ? NULL : PyObject_GetIter(node);
+    if (!iterator) {
         PyErr_Clear();
         add_test(node, place);
         return;
     }
-    PyObject *type = (PyObject *)Py_TYPE(node);
-    bool wraps = !inherits(type, "run", "TestSuite") || !inherits(type, "__call__", "TestSuite");
-    if ((wraps || place.suite != NO_INDEX) && PyObject_HasAttrString(node, "_tests")) {
+    OWNED *children = PyList_New(0);
+    for (PyObject *child; (child = PyIter_Next(iterator)); Py_DECREF(child))
+        PyList_Append(children, child);
+    OWNED *exception = py_catch();
+    if ((place.suite != NO_INDEX || wraps(node, children)) &&
+        PyObject_HasAttrString(node, "_tests")) {
         vec_push(&suites, (ShelvedSuite){Py_NewRef(node), place.suite});
         place.suite = (uint32_t)suites.count - 1;
     }
     place.home = home_of(node, place.home);
     if (Py_EnterRecursiveCall(" in a suite that holds itself"))
         problem_fatal("load tests");
-    for (PyObject *child; (child = PyIter_Next(children)); Py_DECREF(child))
-        add_tree(child, place);
+    for (Py_ssize_t i = 0; i < PyList_Size(children); i++)
+        add_tree(PyList_GetItem(children, i), place);
     Py_LeaveRecursiveCall();
-    OWNED *exception = py_catch();
     if (exception)
         shelf_add_stub(activity_name(), exception);
 }

@@ -1,5 +1,6 @@
 #include "python/worker/turn.h"
 
+#include "python/worker/dropped.h"
 #include "python/worker/fixtures.h"
 #include "python/worker/problem.h"
 #include "python/worker/result.h"
@@ -78,6 +79,7 @@ void turn_begin(Turn *turn, PyObject *test) {
         send_location(current_test);
     if (turn->keep || settings.retries)
         pristine = copy_attributes(current_test);
+    dropped_watch(current_test);
 }
 
 static void retry_while_failing(PyObject *test) {
@@ -98,6 +100,9 @@ static void end(unsigned flags) {
     is_retrying = true;
     retry_while_failing(current_test);
     is_retrying = false;
+    if (dropped_finish() && activity_outcome() == OUTCOME_NONE && !(flags & END_PAUSED))
+        problem_report_text(OUTCOME_ERROR, "BodyNeverRan",
+                            str("the test's body never ran: a decorator dropped its generator"));
     if (outcome_is_bad(activity_outcome()) && !(settings.flags & WORKER_LOCATIONS))
         send_location(current_test);
     /* As under unittest, what a test holds is freed before the next one starts. */

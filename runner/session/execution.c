@@ -59,7 +59,8 @@ static void announce(const Session *session, const Schedule *schedule, size_t te
     if (origin->version)
         say_part(STYLE_DIM, " (Python %s)", origin->version);
     if (origin->knows_hazard && origin->hazard != HAZARD_NONE)
-        say_part(STYLE_DIM, "; each process imports anew, since %s", origin->hazard_cause);
+        say_part(STYLE_DIM, "; each process imports anew%s, since %s",
+                 origin->hazard == HAZARD_FILES ? " and runs alone" : "", origin->hazard_cause);
     say_end();
 }
 
@@ -97,6 +98,8 @@ bool execution_run(Session *session, Schedule *schedule, Job *jobs, size_t count
         return false;
     for (size_t i = 0; i < count; i++)
         watch.progress.total += jobs[i].plan.results.cases.count;
+    if (session->origin.hazard == HAZARD_FILES)
+        *schedule = (Schedule){.parallel = 1};
     if (!options->quiet && showing != SHOW_NOTHING)
         announce(session, schedule, watch.progress.total, count);
     schedule->began = session->began;

@@ -84,6 +84,22 @@ class Gate(Logged):
                 self.assertIn("imports anew", self.ostraka("gate", 3).stderr)
                 self.assertEqual(len(self.logged("import")), 3)
 
+    def test_no_shard_loses_a_file_to_the_exit_handler_of_another(self):
+        body = "\n".join(f"def test_{i}(self): os.stat('data')" for i in range(12))
+        for handler in (
+            "os.remove, 'data'",
+            "pathlib.Path('data').unlink",
+            "lambda: os.path.exists('data') and os.remove('data')",
+        ):
+            with self.subTest(handler):
+                head = (
+                    f"import atexit, pathlib; open('data', 'w').close(); atexit.register({handler})"
+                )
+                self.suite(body, head=head)
+                self.assertIn("runs alone", self.ostraka("gate", 5).stderr)
+                self.ostraka("run", "-j", 3)
+                self.assertFalse((self.dir / "data").exists())
+
     def test_balancing_keeps_a_costly_fixture_in_one_shard(self):
         body = "setUpClass = classmethod(lambda cls: log('up') or time.sleep(0.3))\n" + MANY
         self.suite(body, "test_a.py", head=LOG)

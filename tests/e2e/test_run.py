@@ -264,6 +264,51 @@ class Outcomes(Project):
         )
         self.assertEqual(self.run_report(status=1).outcomes, "peeepe")
 
+    def test_a_generator_that_a_decorator_drops_is_an_error(self):
+        head = """
+        import functools, inspect
+        def drop(function): return lambda self: function(self) and None
+        def wrap(function): return functools.wraps(function)(lambda self: function(self))
+        def drive(function):
+            return lambda self: inspect.isgeneratorfunction(function) and any(function(self))
+        def ignore(function): return lambda self: None if function else function(self)
+        """
+        body = """
+        @drop
+        def test_a(self): yield
+        @wrap
+        @drop
+        async def test_b(self): yield
+        @drive
+        def test_c(self): yield; self.fail()
+        @drive
+        def test_d(self): yield
+        @ignore
+        def test_e(self): yield
+        """
+        self.suite(body, head=head)
+        self.assertEqual(self.run_report(status=1).outcomes, "eefpp")
+        self.assertEqual(self.run_report("--retries", 1, status=1).outcomes, "eefpp")
+
+    def test_a_suite_wraps_its_tests_by_iterating(self):
+        head = """
+        class Wrapper(unittest.TestSuite):
+            def __iter__(self):
+                for test in super().__iter__():
+                    T.wrapped = True; yield test; T.wrapped = False
+        class Lazy(unittest.TestSuite):
+            def __iter__(self): return map(T, ["test_c", "test_b"])
+        def load_tests(loader, tests, pattern):
+            return unittest.TestSuite([Wrapper([T("test_a")]), Lazy()])
+        """
+        body = """
+        def test_a(self): self.assertTrue(T.wrapped)
+        def test_b(self): self.assertFalse(T.wrapped)
+        def test_c(self): pass
+        """
+        self.suite(body, head=head)
+        self.assertEqual([name[-1] for name in self.run_report().ids], list("acb"))
+
     def test_module_fixtures_and_cleanups(self):
         two = "def test_a(self): pass\ndef test_b(self): pass"
         self.suite(two, "test_a.py", head="def setUpModule(): sys.exit(0)")

@@ -22,5 +22,6 @@ EXTRA_DIST += tests/run-e2e tests/e2e tests/cases
 bench: all
 	PYTHONDONTWRITEBYTECODE=1 $(PYTHON) $(srcdir)/bench/run.py ./ostraka $(BENCH)
 
-EXTRA_DIST += bench
+# Not the folder, whose name would make `make dist` run the benchmarks.
+EXTRA_DIST += bench/baselines.py bench/inputs.py bench/measure.py bench/run.py
 .PHONY: bench

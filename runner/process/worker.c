@@ -58,15 +58,20 @@ static void redirect(const Worker *worker, posix_spawn_file_actions_t *actions) 
 static int spawn(Worker *worker, const Launch *launch) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
-    sigset_t none;
+    sigset_t none, interrupt;
     sigemptyset(&none);
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
     posix_spawn_file_actions_init(&actions);
     if (worker->channel->captures)
         redirect(worker, &actions);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
+    /* It winds a worker up, and a shell starts background jobs with it ignored. */
+    posix_spawnattr_setsigdefault(&attributes, &interrupt);
     /* In a session of its own, a test that signals its process group cannot reach ostraka. */
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     int cause = posix_spawn(&worker->pid, launch->program, &actions, &attributes,
                             (char *const *)launch->arguments.at, environ);
     posix_spawnattr_destroy(&attributes);

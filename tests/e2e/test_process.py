@@ -103,7 +103,8 @@ class Capture(Project):
 
 class Interrupts(Project):
     def interrupt(self, number, *words):
-        process = self.start([OSTRAKA, *words, "--junit", "report.xml"])
+        as_background_job = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
+        process = self.start([*as_background_job, OSTRAKA, *words, "--junit", "report.xml"])
         self.wait_for((self.dir / "pid").exists)
         os.kill(process.pid, number)
         process.communicate(timeout=60)

@@ -18,6 +18,7 @@ core_sources += $(shared_sources) \
 	core/run/arrange.c core/run/arrange.h \
 	core/run/catalog.c core/run/catalog.h \
 	core/run/ledger.c core/run/ledger.h \
+	core/run/ledger_private.h core/run/ledger_recovery.c \
 	core/run/plan.c core/run/plan.h \
 	core/run/results.c core/run/results.h \
 	core/search/finding.c core/search/finding.h \

@@ -1,4 +1,4 @@
-#include "core/run/ledger.h"
+#include "core/run/ledger_private.h"
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
@@ -11,13 +11,13 @@ Step *ledger_step(const Ledger *ledger, uint32_t position) {
     return position < ledger->sent.count ? &ledger->sent.at[position] : NULL;
 }
 
-static Case *case_at(const Ledger *ledger, uint32_t test) {
+Case *ledger_case_at(const Ledger *ledger, uint32_t test) {
     return test == NO_INDEX ? NULL : &ledger->plan->results.cases.at[test];
 }
 
 Case *ledger_case(const Ledger *ledger, uint32_t position) {
     const Step *step = ledger_step(ledger, position);
-    return step ? case_at(ledger, step->test) : NULL;
+    return step ? ledger_case_at(ledger, step->test) : NULL;
 }
 
 static Process *process_of(const Ledger *ledger) {
@@ -43,10 +43,9 @@ static void push_once(Indexes *tests, uint32_t test) {
         vec_push(tests, test);
 }
 
-/* Marks a step as dealt with, and returns its case if it has one. */
-static Case *reach(Ledger *ledger, Step *step) {
+Case *ledger_reach(Ledger *ledger, Step *step) {
     step->settled = true;
-    Case *test = case_at(ledger, step->test);
+    Case *test = ledger_case_at(ledger, step->test);
     if (test && test->process == NO_INDEX) {
         test->process = ledger->process;
         vec_push(&ledger->plan->turns, step->test);
@@ -55,7 +54,7 @@ static Case *reach(Ledger *ledger, Step *step) {
     return test;
 }
 
-static void give(Ledger *ledger, Case *test, Problem problem) {
+void ledger_give(Ledger *ledger, Case *test, Problem problem) {
     if (!test)
         return;
     case_add_problem(test, problem);
@@ -85,11 +84,12 @@ static Problem shortened(Problem problem) {
 /* The case that answers for trouble which belongs to none: the last one run, else the next. */
 static Case *scapegoat(Ledger *ledger) {
     if (ledger->last_test != NO_INDEX)
-        return case_at(ledger, ledger->last_test);
+        return ledger_case_at(ledger, ledger->last_test);
     vec_each (step, &ledger->sent)
-        if (!step->settled && reach(ledger, step))
-            return case_at(ledger, step->test);
-    return ledger->plan->turns.count ? case_at(ledger, *vec_last(&ledger->plan->turns)) : NULL;
+        if (!step->settled && ledger_reach(ledger, step))
+            return ledger_case_at(ledger, step->test);
+    return ledger->plan->turns.count ? ledger_case_at(ledger, *vec_last(&ledger->plan->turns))
+                                     : NULL;
 }
 
 /* The first failure stays the outcome unless a retry passed. */
@@ -124,7 +124,7 @@ static void settle(Ledger *ledger, Case *test, Clip output[CAPTURED_STREAMS]) {
 
 static void end_test(Ledger *ledger, Step *step, unsigned flags, double seconds, Clip *output) {
     bool passed = flags & END_PASSED;
-    Case *test = reach(ledger, step);
+    Case *test = ledger_reach(ledger, step);
     if (!test)
         return;
     test->seconds += seconds;
@@ -146,7 +146,7 @@ static void end_load(Ledger *ledger, Step *step, unsigned flags, Clip *output) {
                     (Problem){OUTCOME_ERROR, str("ImportError"),
                               str("the module did not import when its tests were being listed")});
     if (ledger->trouble.outcome != OUTCOME_NONE) {
-        Case *test = reach(ledger, step);
+        Case *test = ledger_reach(ledger, step);
         if (test)
             settle(ledger, test, output);
     } else if (flags & END_NO_CASE) {
@@ -161,9 +161,10 @@ static void end_teardown(Ledger *ledger, Indexes *tests, Clip *output) {
     if (outcome_is_bad(ledger->trouble.outcome)) {
         AUTO_BUF Buf text = {0};
         Problem problem = problem_of(&ledger->trouble, &text);
-        attach_output(tests->count ? case_at(ledger, tests->at[0]) : NULL, output);
+        attach_output(tests->count ? ledger_case_at(ledger, tests->at[0]) : NULL, output);
         vec_each (test, tests)
-            give(ledger, case_at(ledger, *test), test == tests->at ? problem : shortened(problem));
+            ledger_give(ledger, ledger_case_at(ledger, *test),
+                        test == tests->at ? problem : shortened(problem));
     }
     tests->count = 0;
 }
@@ -180,7 +181,7 @@ static void end_other(Ledger *ledger, Step *step, Clip *output) {
     if (ledger->trouble.outcome == OUTCOME_NONE)
         return;
     Case *test =
-        ledger->activity == ACTIVITY_SUITE && step ? reach(ledger, step) : scapegoat(ledger);
+        ledger->activity == ACTIVITY_SUITE && step ? ledger_reach(ledger, step) : scapegoat(ledger);
     if (test)
         settle(ledger, test, output);
 }
@@ -198,7 +199,7 @@ static void record_cost(Ledger *ledger, unsigned flags, double seconds) {
         results_add_cost(&ledger->plan->results, kind, buf_str(&ledger->subject), seconds, opens);
 }
 
-static void end(Ledger *ledger, unsigned flags, int64_t now, Clip output[CAPTURED_STREAMS]) {
+void ledger_end(Ledger *ledger, unsigned flags, int64_t now, Clip output[CAPTURED_STREAMS]) {
     Activity activity = ledger->activity;
     Step *step = ledger_step(ledger, ledger->position);
     double seconds = clock_between(ledger->since, now);
@@ -229,7 +230,7 @@ static void end(Ledger *ledger, unsigned flags, int64_t now, Clip output[CAPTURE
 
 static void begin(Ledger *ledger, const Message *event, Clip output[CAPTURED_STREAMS]) {
     if (ledger->activity != ACTIVITY_NONE)
-        end(ledger, 0, event->value, output);
+        ledger_end(ledger, 0, event->value, output);
     ledger->activity = event->kind < ACTIVITY_COUNT ? event->kind : ACTIVITY_HOOK;
     ledger->position = event->index;
     ledger->since = event->value;
@@ -237,11 +238,11 @@ static void begin(Ledger *ledger, const Message *event, Clip output[CAPTURED_STR
     buf_add_str(&ledger->subject, event->text[0]);
 }
 
-static void block(Ledger *ledger, Step *step, Problem problem, bool by_class) {
-    Case *test = reach(ledger, step);
+void ledger_block(Ledger *ledger, Step *step, Problem problem, bool by_class) {
+    Case *test = ledger_reach(ledger, step);
     if (test && by_class)
         push_once(&ledger->in_module, step->test);
-    give(ledger, test, problem);
+    ledger_give(ledger, test, problem);
 }
 
 static void take_blocked(Ledger *ledger, const Message *event) {
@@ -253,8 +254,8 @@ static void take_blocked(Ledger *ledger, const Message *event) {
     if (problem.outcome == OUTCOME_NONE)
         problem = (Problem){OUTCOME_ERROR, str("FixtureError"), str("its fixture did not open")};
     if (step)
-        block(ledger, step, event->index == ledger->position ? problem : shortened(problem),
-              by_class);
+        ledger_block(ledger, step, event->index == ledger->position ? problem : shortened(problem),
+                     by_class);
 }
 
 /* Whether an event for `position` is about the test that is running. */
@@ -267,8 +268,9 @@ static void add_problem(Ledger *ledger, uint32_t position, Problem problem) {
     if (is_current(ledger, position) || (!step && ledger->activity != ACTIVITY_NONE))
         trouble_add(&ledger->trouble, problem);
     else
-        give(ledger, step && step->test != NO_INDEX ? reach(ledger, step) : scapegoat(ledger),
-             problem);
+        ledger_give(ledger,
+                    step && step->test != NO_INDEX ? ledger_reach(ledger, step) : scapegoat(ledger),
+                    problem);
 }
 
 static void take_problem(Ledger *ledger, const Message *event) {
@@ -309,7 +311,7 @@ void ledger_take(Ledger *ledger, const Message *event, Clip output[CAPTURED_STRE
         begin(ledger, event, output);
         break;
     case ON_END:
-        end(ledger, event->kind, event->value, output);
+        ledger_end(ledger, event->kind, event->value, output);
         break;
     case ON_PROBLEM:
         take_problem(ledger, event);
@@ -337,100 +339,8 @@ void ledger_take(Ledger *ledger, const Message *event, Clip output[CAPTURED_STRE
     }
 }
 
-static void recall_from(Ledger *ledger, size_t first) {
-    for (size_t position = ledger->sent.count; position-- > first;) {
-        Step *step = &ledger->sent.at[position];
-        if (!step->settled)
-            vec_push(&ledger->pending, *step);
-        /* The position stays taken, since a late event may still name an earlier one. */
-        step->test = step->settled ? step->test : NO_INDEX;
-        step->settled = true;
-    }
-}
-
-void ledger_recall(Ledger *ledger) {
-    recall_from(ledger, ledger->batch);
-    ledger->batch = ledger->sent.count;
-}
-
-void ledger_recall_units(Ledger *ledger, uint32_t position) {
-    size_t first = MAX(position, ledger->batch) + 1;
-    while (first < ledger->sent.count && !(ledger->sent.at[first].kind & STEP_UNIT))
-        first++;
-    recall_from(ledger, first);
-}
-
-void ledger_idle(Ledger *ledger, uint32_t position, bool stopped) {
-    recall_from(ledger, stopped ? ledger->batch : MAX(position, ledger->batch));
-    for (; ledger->batch < ledger->sent.count; ledger->batch++) {
-        Step *step = &ledger->sent.at[ledger->batch];
-        if (!step->settled)
-            give(ledger, reach(ledger, step),
-                 (Problem){OUTCOME_ERROR, str(TYPE_NOT_RUN), str("its suite never ran the test")});
-    }
-}
-
 void ledger_blame(Ledger *ledger, Problem problem) {
     add_problem(ledger, NO_INDEX, problem);
-}
-
-/* Blocks the pending steps that the set-up of `failed` would have served. */
-static void block_pending(Ledger *ledger, Step failed, Problem problem, bool by_class) {
-    const Catalog *catalog = ledger->plan->catalog;
-    while (failed.entry && ledger->pending.count && vec_last(&ledger->pending)->entry) {
-        const TestClass *ours = catalog_class(catalog, failed.entry);
-        const TestClass *theirs = catalog_class(catalog, vec_last(&ledger->pending)->entry);
-        if (by_class ? ours->name != theirs->name : ours->module != theirs->module)
-            return;
-        block(ledger, &ledger->pending.at[--ledger->pending.count], problem, by_class);
-    }
-}
-
-/* A crash takes the teardowns with it. The next process opens those fixtures again, so that the
- * tests that ran under them answer for a failing teardown however the suite is split. */
-static void reopen_fixtures(Ledger *ledger, Step last, bool class_was_open, bool module_was_open) {
-    unsigned flags = last.entry ? last.entry->flags : 0;
-    if (!class_was_open || !(flags & ENTRY_CLASS_FIXTURE) || ledger->in_class.count < 2)
-        ledger->in_class.count = 0;
-    if (!module_was_open || !(flags & ENTRY_MODULE_FIXTURE) || ledger->in_module.count < 2)
-        ledger->in_module.count = 0;
-    Action action = ledger->in_class.count ? ACTION_OPEN_CLASS : ACTION_OPEN_MODULE;
-    if (ledger->in_class.count || ledger->in_module.count)
-        vec_push(&ledger->pending, (Step){last.entry, last.name, NULL, NO_INDEX, action});
-}
-
-/* Steps without a case report nothing, so those before the crash count as done. */
-static void settle_actions(Ledger *ledger) {
-    for (size_t position = ledger->batch; position < ledger->sent.count; position++)
-        if (position <= ledger->position && ledger->sent.at[position].test == NO_INDEX)
-            ledger->sent.at[position].settled = true;
-}
-
-void ledger_crash(Ledger *ledger, Problem problem, int64_t now, Clip output[CAPTURED_STREAMS]) {
-    Activity activity = ledger->activity;
-    bool in_setup = activity == ACTIVITY_CLASS_SETUP || activity == ACTIVITY_MODULE_SETUP;
-    Step *step = ledger_step(ledger, ledger->position);
-    Step last = step ? *step : (Step){.test = NO_INDEX};
-    trouble_add(&ledger->trouble, problem);
-    if (activity == ACTIVITY_NONE)
-        ledger->activity = ACTIVITY_HOOK;
-    end(ledger, 0, now, output);
-    if (in_setup && step)
-        block(ledger, step, problem, activity == ACTIVITY_CLASS_SETUP);
-    settle_actions(ledger);
-    ledger_recall(ledger);
-    if (in_setup)
-        block_pending(ledger, last, problem, activity == ACTIVITY_CLASS_SETUP);
-    bool in_class = activity >= ACTIVITY_CLASS_SETUP && activity <= ACTIVITY_CLASS_TEARDOWN;
-    reopen_fixtures(ledger, last, activity == ACTIVITY_TEST, in_class);
-}
-
-void ledger_abandon(Ledger *ledger, Problem problem) {
-    while (ledger->pending.count) {
-        Case *test = case_at(ledger, ledger->pending.at[--ledger->pending.count].test);
-        if (test && test->outcome < problem.outcome)
-            case_add_problem(test, problem);
-    }
 }
 
 void ledger_release(Ledger *ledger) {

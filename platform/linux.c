@@ -206,6 +206,15 @@ size_t linux_own_thread_count(void) {
     return threads.count;
 }
 
+size_t linux_own_shared_mappings(void) {
+    AUTO_BUF Buf maps = {0};
+    file_read("/proc/self/maps", &maps);
+    size_t count = 0;
+    for (const char *at = buf_text(&maps); (at = strstr(at, " rw-s ")); at++)
+        count++;
+    return count;
+}
+
 Indexes linux_own_descriptors(void) {
     return numbered_entries("/proc/self/fd", true);
 }

@@ -48,5 +48,7 @@ ProcessTable linux_processes(void);
 /* Appends a process's command line. */
 void linux_command_line(pid_t pid, Buf *out);
 size_t linux_own_thread_count(void);
+/* How many writable mappings this process would share with a fork. */
+size_t linux_own_shared_mappings(void);
 /* This process's open descriptors; the caller releases them. */
 Indexes linux_own_descriptors(void);

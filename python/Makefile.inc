@@ -14,6 +14,7 @@ worker_sources += \
 	python/worker/module.c \
 	python/worker/package.c python/worker/package.h \
 	python/worker/passed_over.c python/worker/passed_over.h \
+	python/worker/pristine.c python/worker/pristine.h \
 	python/worker/problem.c python/worker/problem.h \
 	python/worker/py.c python/worker/py.h \
 	python/worker/result.c python/worker/result.h \

@@ -33,6 +33,7 @@ runner_sources += \
 	runner/session/execution.c runner/session/execution.h \
 	runner/session/passed_over.c runner/session/passed_over.h \
 	runner/session/publish.c runner/session/publish.h \
+	runner/session/rerun.c runner/session/rerun.h \
 	runner/session/scratch.c runner/session/scratch.h \
 	runner/session/session.c runner/session/session.h \
 	runner/session/settings.c runner/session/settings.h \

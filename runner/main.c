@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "runner/cli/help.h"
 #include "runner/console/say.h"
+#include "runner/files/printer.h"
 #include "runner/session/settings.h"
 
 extern const Command version_command;
@@ -32,6 +33,13 @@ static bool check_arguments(const Command *command, const Options *options, Erro
                      count < command->least ? "few" : "many", command->name, command->arguments);
 }
 
+static bool check_outputs(const Options *options, Error *error) {
+    const char *data = options->junit ? options->junit : options->json;
+    return !data || !options->html || strcmp(data, options->html) != 0 ||
+           str_starts_with(str(data), "/dev/") ||
+           error_set(error, "%s is named for two outputs, and one would be lost", data);
+}
+
 static Status call_command(const Command *command, char **words, Error *error) {
     AUTO(options_release) Options options = {0};
     if (!options_parse(&options, command->groups, words, error))
@@ -41,7 +49,8 @@ static Status call_command(const Command *command, char **words, Error *error) {
         return STATUS_PASSED;
     }
     if (!check_arguments(command, &options, error) ||
-        (command->groups & OPTIONS_DISCOVER && !settings_apply(&options, command->groups, error)))
+        (command->groups & OPTIONS_DISCOVER && !settings_apply(&options, command->groups, error)) ||
+        !check_outputs(&options, error))
         return STATUS_UNUSABLE;
     return command->run(&options, error);
 }
@@ -78,7 +87,7 @@ int main(UNUSED int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     AUTO_ERROR Error error = {0};
     Status status = dispatch(argv + 1, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !error.message) {
+    if (!printer_flush() && !error.message) {
         error_describe_errno(&error, "cannot write to standard output");
         status = STATUS_UNUSABLE;
     }

@@ -162,6 +162,26 @@ static void check_stamps(Merge *merge) {
     sum_up(&missing, "missing shards");
 }
 
+/* A merged report has no index, so a copy of one shows only in its times. */
+static void check_copies(Merge *merge) {
+    AUTO_NAMES Names fingerprints = {0};
+    AUTO_VEC Strings originals = {0};
+    Complaints copies = {&merge->flaws};
+    for (size_t i = 0; i < merge->files.count; i++) {
+        const Tally *tally = &merge->tallies[i];
+        if (!tally->fingerprint || tally->stamp[STAMP_INDEX])
+            continue;
+        uint32_t first = names_add(
+            &fingerprints, (Str){(const char *)&tally->fingerprint, sizeof tally->fingerprint});
+        if (first < originals.count)
+            complain(&copies, "%s holds the same run as %s", merge->files.at[i],
+                     originals.at[first]);
+        else
+            vec_push(&originals, merge->files.at[i]);
+    }
+    sum_up(&copies, "copies");
+}
+
 static void check_roll(Merge *merge, const Roll *roll) {
     Complaints unlisted = {&merge->flaws}, miscounted = {&merge->flaws};
     for (size_t i = 0; i < merge->files.count; i++)
@@ -189,6 +209,7 @@ void merge_judge(Merge *merge, size_t count, const Strings *list) {
         name_missing_files(merge, count);
     check_files(merge);
     check_stamps(merge);
+    check_copies(merge);
     if (list)
         check_roll(merge, &roll);
     Verdict *verdict = &merge->verdict;

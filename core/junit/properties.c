@@ -5,8 +5,6 @@
 
 #include "core/timing/seconds.h"
 
-#define PROCESS_PREFIX "ostraka.process."
-
 static const char *const cost_prefixes[COST_KIND_COUNT] = {
     [COST_IMPORT] = "ostraka.cost.import.",
     [COST_LOAD] = "ostraka.cost.load.",
@@ -28,7 +26,7 @@ static void write_cost(XmlOut *out, const Cost *cost) {
 }
 
 static void write_process(XmlOut *out, size_t index, const Process *process, CaseRange range) {
-    AUTO_FREE char *name = xformat(PROCESS_PREFIX "%zu", index);
+    AUTO_FREE char *name = xformat(PROPERTY_PROCESS_PREFIX "%zu", index);
     AUTO_FREE char *value =
         xformat("worker=%" PRIu32 " first=%zu cases=%zu started=%.6f seconds=%.6f "
                 "fixtures=%.6f imports=%.6f",
@@ -79,7 +77,7 @@ bool property_read_cost(const Element *property, Cost *cost, Buf *name) {
 }
 
 bool property_read_process(const Element *property, Process *process, CaseRange *range) {
-    if (!str_starts_with(element_attribute(property, "name"), PROCESS_PREFIX))
+    if (!str_starts_with(element_attribute(property, "name"), PROPERTY_PROCESS_PREFIX))
         return false;
     *process = (Process){
         .worker = count_field(property, "worker="),

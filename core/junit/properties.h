@@ -7,6 +7,7 @@
 /* Rises when a reader of the earlier layout would misread the new one. */
 #define PROPERTY_FORMAT "ostraka.format"
 #define FORMAT_VERSION "1"
+#define PROPERTY_PROCESS_PREFIX "ostraka.process."
 /* How many files a merged report was made from. */
 #define PROPERTY_MERGED "ostraka.merged"
 /* The name of one of them, if the merged report was written into their folder. */

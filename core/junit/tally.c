@@ -1,5 +1,8 @@
 #include "core/junit/tally.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "core/base/text.h"
 #include "core/junit/properties.h"
 
@@ -60,6 +63,9 @@ static void read_property(Tally *tally, const Element *property) {
     for (StampField field = 0; field < STAMP_FIELD_COUNT; field++)
         if (str_equal(name, str(stamp_properties[field])))
             keep_value(&tally->stamp[field], property);
+    Str value = element_attribute(property, "value");
+    if (tally->stamp[STAMP_LIST] && str_starts_with(name, PROPERTY_PROCESS_PREFIX))
+        tally->fingerprint = XXH64(value.at, value.length, tally->fingerprint);
 }
 
 static void on_open(void *context, const Element *element) {

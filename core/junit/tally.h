@@ -23,6 +23,7 @@ typedef struct {
     bool is_ours, has_time;
     char *stamp[STAMP_FIELD_COUNT]; /* each may be NULL */
     char *merged_beside;
+    uint64_t fingerprint; /* of a sharded run's process times, which no other run repeats; or 0 */
     Examples failed, unlisted;
 } Tally;
 

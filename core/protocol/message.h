@@ -92,6 +92,7 @@ typedef enum {
     ACTION_OPEN_CLASS,  /* set up the test's fixtures without running it */
     ACTION_OPEN_MODULE, /* likewise, but only its module's */
     ACTION_CLOSE,       /* tear down the open fixtures */
+    ACTION_CLOSE_CLASS, /* likewise, but only the class's */
     ACTION_SNAPSHOT,
     ACTION_DIFF,
     ACTION_UNDO, /* one change of the last diff */

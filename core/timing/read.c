@@ -12,12 +12,17 @@ enum {
     QUOTED_LENGTH = 60
 };
 
-static bool add_line(Timings *timings, const Lines *lines, Error *error) {
-    Str line = lines->line;
+/* What follows the last space or tab. */
+static Str last_word(Str line) {
     size_t gap = line.length;
     while (gap && line.at[gap - 1] != ' ' && line.at[gap - 1] != '\t')
         gap--;
-    Str id = str_trim((Str){line.at, gap}), number = {line.at + gap, line.length - gap};
+    return (Str){line.at + gap, line.length - gap};
+}
+
+static bool add_line(Timings *timings, const Lines *lines, Error *error) {
+    Str line = lines->line, number = last_word(line);
+    Str id = str_trim((Str){line.at, line.length - number.length});
     Nanos time;
     const char *fault = id.length ? seconds_parse(number, &time) : "is not '<id> <seconds>'";
     if (fault) {
@@ -50,9 +55,18 @@ static bool looks_like_json(Str content) {
     return !rest.length || strchr("\"'[]{}", *rest.at);
 }
 
+/* An id such as <lambda> starts as XML does. */
+static bool starts_with_timing(Str content) {
+    Str text = input_skip_blanks(content);
+    Nanos time;
+    text.length = strcspn(text.at, "\r\n");
+    return !seconds_parse(last_word(str_trim(text)), &time);
+}
+
 static bool add_content(Timings *timings, const char *name, Error *error) {
     Str content = buf_str(&timings->text);
-    if (looks_like_xml(content))
+    if (looks_like_xml(content) &&
+        (!starts_with_timing(content) || strstr(content.at, "<testsuite")))
         return timings_add_report(timings, (XmlSource){name, content}, error);
     if (looks_like_json(content))
         return timings_add_durations(timings, name, content, error);

@@ -34,23 +34,19 @@ static bool report_if_undriven(PyObject *value) {
     return true;
 }
 
-static PyObject *return_self(PyObject *value, UNUSED PyObject *nothing) {
-    return Py_NewRef(value);
-}
-
-static PyObject *watch_test_method(PyObject *test, PyObject *method) {
-    if (test != turn_test() || link_is_stray())
-        return PyObject_CallFunctionObjArgs(call_test_method, test, method, NULL);
+static PyObject *call_and_watch(PyObject *method, UNUSED PyObject *nothing) {
     OWNED *value = PyObject_CallNoArgs(method);
     link_end_stray();
-    if (!value)
-        return NULL;
-    if (value == Py_None || report_if_undriven(value))
-        return py_none();
     /* unittest has its own warning for any other value. */
-    static PyMethodDef replay = {"test", return_self, METH_NOARGS};
-    OWNED *replayed = PyCFunction_New(&replay, value);
-    return PyObject_CallFunctionObjArgs(call_test_method, test, replayed, NULL);
+    return value && value != Py_None && report_if_undriven(value) ? py_none() : Py_XNewRef(value);
+}
+
+/* The original still makes the call, since some code looks for its frame on the stack. */
+static PyObject *watch_test_method(PyObject *test, PyObject *method) {
+    static PyMethodDef watcher = {"test", call_and_watch, METH_NOARGS};
+    bool is_ours = test == turn_test() && !link_is_stray();
+    OWNED *watched = is_ours ? PyCFunction_New(&watcher, method) : Py_NewRef(method);
+    return watched ? PyObject_CallFunctionObjArgs(call_test_method, test, watched, NULL) : NULL;
 }
 
 static bool is_test_method(PyObject *test, PyObject *function) {

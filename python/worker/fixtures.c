@@ -76,7 +76,7 @@ static void clean_up_module(void) {
     py_try(py_call("unittest.case", "doModuleCleanups", "()"));
 }
 
-static void close_class(void) {
+void fixtures_close_class(void) {
     if (!of_class.type)
         return;
     activity_begin(ACTIVITY_CLASS_TEARDOWN, activity_position(), buf_str(&of_class.name));
@@ -113,7 +113,7 @@ static void end(Fixture *fixture) {
 void fixtures_open_module(PyObject *test, uint32_t position) {
     PyObject *type = (PyObject *)Py_TYPE(test);
     if (type != of_class.type)
-        close_class();
+        fixtures_close_class();
     AUTO_BUF Buf name = {0}, spelt = {0};
     py_add_attribute(&name, type, "__module__");
     id_spell(&spelt, buf_str(&name));
@@ -154,6 +154,6 @@ bool fixtures_open(PyObject *test, uint32_t position) {
 }
 
 void fixtures_close(void) {
-    close_class();
+    fixtures_close_class();
     close_module();
 }

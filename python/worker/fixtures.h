@@ -16,3 +16,4 @@ void fixtures_open_module(PyObject *test, uint32_t position);
 /* Opens its class's too. False, having told ostraka that the step is blocked, if one failed. */
 bool fixtures_open(PyObject *test, uint32_t position);
 void fixtures_close(void);
+void fixtures_close_class(void);

@@ -10,6 +10,7 @@
 #include "python/worker/threads.h"
 
 static Indexes baseline_descriptors;
+static size_t baseline_mappings;
 static PyObject *baseline_random;
 static bool used_entropy, cleans_up_files;
 
@@ -80,6 +81,7 @@ void hazards_start_watching(void) {
     py_try(PyImport_ImportModule("atexit"));
     watch_calls(true);
     baseline_descriptors = linux_own_descriptors();
+    baseline_mappings = linux_own_shared_mappings();
 }
 
 PyObject *hazards_chosen_random_state(void) {
@@ -199,7 +201,9 @@ const char *hazards_shared_resource(void) {
            : has_threads()        ? "importing started threads"
            : has_children()       ? "importing started processes"
            : has_connections()    ? "importing opened connections or files"
-                                  : NULL;
+           : linux_own_shared_mappings() > baseline_mappings
+               ? "importing made shared memory or semaphores"
+               : NULL;
 }
 
 Hazard hazards_judge(Buf *why) {

@@ -78,7 +78,8 @@ bool hooks_note_import(PyObject *name) {
     Activity activity = activity_current();
     bool is_loading =
         activity == ACTIVITY_IMPORT || activity == ACTIVITY_LOAD || activity == ACTIVITY_HOOK;
-    return !is_loading || py_done(py_call("ostraka._django", "guard", "()"));
+    return py_done(
+        py_call("ostraka._django", "guard", "(N)", PyBool_FromLong(!is_loading && !uses_django)));
 }
 
 void hooks_after_imports(void) {
@@ -103,9 +104,11 @@ bool hooks_hold_resources(void) {
 }
 
 void hooks_after_tests(void) {
-    if (has_databases) {
+    OWNED *guard = py_loaded("ostraka._django");
+    if (has_databases || (guard && !uses_django)) {
         activity_begin(ACTIVITY_DATABASES, NO_INDEX, str(""));
-        py_done(py_call("ostraka._django", "close_databases", "()"));
+        py_done(PyObject_CallMethod(
+            guard, has_databases ? "close_databases" : "close_late_databases", NULL));
         problem_report_pending(NO_INDEX);
     }
     if (setup_scope)

@@ -10,7 +10,7 @@ void hooks_before_imports(void);
 /* Call it with the name of each module that is looked for. False with an exception set. */
 bool hooks_note_import(PyObject *name);
 void hooks_after_imports(void);
-/* Call it before tests run, and again after anything else was imported. */
+/* Call it before the first test, and again after anything else was imported. */
 void hooks_before_tests(void);
 /* Whether something was set up that only this process may use and tear down. */
 bool hooks_hold_resources(void);

@@ -110,6 +110,8 @@ static void run_other(const Queued *step) {
     Action action = step->kind & ACTION_MASK;
     if (action == ACTION_CLOSE) {
         fixtures_close();
+    } else if (action == ACTION_CLOSE_CLASS) {
+        fixtures_close_class();
     } else if (action >= ACTION_SNAPSHOT) {
         trial_act(action, step->position, str(step->name));
     } else if (step->shelved != NO_INDEX) {
@@ -125,9 +127,10 @@ static void run_other(const Queued *step) {
 }
 
 uint32_t steps_run(void) {
-    hooks_before_tests();
-    if (!has_begun)
+    if (!has_begun) {
+        hooks_before_tests();
         environment_enter_tests();
+    }
     has_begun = true;
     size_t next = 0;
     while (next < queue.count && !activity_should_stop()) {

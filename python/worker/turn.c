@@ -2,6 +2,7 @@
 
 #include "python/worker/dropped.h"
 #include "python/worker/fixtures.h"
+#include "python/worker/pristine.h"
 #include "python/worker/problem.h"
 #include "python/worker/result.h"
 #include "python/worker/settings.h"
@@ -49,20 +50,6 @@ static void send_location(PyObject *test) {
         SEND(ON_WHERE, .value = line, .text = {str(settings_relative(file.at))});
 }
 
-static PyObject *copy_attributes(PyObject *test) {
-    OWNED *attributes = py_peek(test, "__dict__");
-    return attributes && PyDict_Check(attributes) ? PyDict_Copy(attributes) : NULL;
-}
-
-/* Some kinds of test, IsolatedAsyncioTestCase among them, refuse to run twice as they are. */
-static void restore_attributes(PyObject *test) {
-    OWNED *attributes = pristine ? py_peek(test, "__dict__") : NULL;
-    if (!attributes)
-        return;
-    PyDict_Clear(attributes);
-    PyDict_Update(attributes, pristine);
-}
-
 static void call_test(PyObject *test) {
     if (!py_done(PyObject_CallFunctionObjArgs(test, result_object(), NULL)))
         problem_report_pending(NO_INDEX);
@@ -78,7 +65,7 @@ void turn_begin(Turn *turn, PyObject *test) {
     if (settings.flags & WORKER_LOCATIONS)
         send_location(current_test);
     if (turn->keep || settings.retries)
-        pristine = copy_attributes(current_test);
+        pristine = pristine_copy(current_test);
     dropped_watch(current_test);
 }
 
@@ -86,7 +73,7 @@ static void retry_while_failing(PyObject *test) {
     for (int64_t i = 0; i < settings.retries; i++) {
         if (!outcome_is_bad(activity_outcome()) || link_channel()->stop)
             return;
-        restore_attributes(test);
+        pristine_restore(test, pristine);
         result_take_success();
         activity_retry();
         call_test(test);
@@ -107,7 +94,7 @@ static void end(unsigned flags) {
         send_location(current_test);
     /* As under unittest, what a test holds is freed before the next one starts. */
     if (current->keep)
-        restore_attributes(current_test);
+        pristine_restore(current_test, pristine);
     else
         Py_CLEAR(shelf_at(current->shelved)->test);
     Py_CLEAR(pristine);

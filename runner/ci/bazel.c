@@ -25,16 +25,24 @@ static bool touch(const char *variable, Error *error) {
     return true;
 }
 
+/* Bazel's variables yield to flags, and settings yield to them. */
+static const char *asked_for(const Options *options, const char *option, const char *variable) {
+    return options_were_given(options, option) ? NULL : ci_variable(variable);
+}
+
 bool bazel_begin(Options *options, Error *error) {
     if (!is_under_bazel())
         return true;
-    if (!options->junit)
-        options->junit = ci_variable("XML_OUTPUT_FILE");
-    if (!options->output_dir)
-        options->output_dir = ci_variable("TEST_UNDECLARED_OUTPUTS_DIR");
-    if (!options->name_patterns.count && ci_variable("TESTBRIDGE_TEST_ONLY"))
-        vec_push(&options->name_patterns, ci_variable("TESTBRIDGE_TEST_ONLY"));
-    if (!options->shard && ci_variable("TEST_TOTAL_SHARDS"))
+    const char *report = asked_for(options, "junit", "XML_OUTPUT_FILE");
+    const char *folder = asked_for(options, "output-dir", "TEST_UNDECLARED_OUTPUTS_DIR");
+    const char *filter = asked_for(options, "match", "TESTBRIDGE_TEST_ONLY");
+    options->junit = report ? report : options->junit;
+    options->output_dir = folder ? folder : options->output_dir;
+    if (filter) {
+        options->name_patterns.count = 0;
+        vec_push(&options->name_patterns, filter);
+    }
+    if (asked_for(options, "shard", "TEST_TOTAL_SHARDS"))
         options->shard = "auto";
     /* With a shard given by hand, every one of Bazel's would run the same tests. */
     bool honours_shards = str_starts_with(str(options->shard), "auto");

@@ -59,12 +59,47 @@ static void describe_trouble(Buf *out, const Trouble *trouble) {
     buf_add_str(out, buf_str(&text));
 }
 
+/* For a crash, a syntax error or a report without locations: the last line that a traceback gives
+ * of the first file in it that is the user's. */
+static void locate_in_traceback(Annotation *annotation) {
+    static const char before_file[] = "File \"", before_line[] = "\", line ";
+    for (Str rest = annotation->message, line; str_next(&rest, '\n', &line);) {
+        line = str_trim(line);
+        const char *end = memmem(line.at, line.length, before_line, strlen(before_line));
+        if (!end || !str_starts_with(line, before_file) || end <= line.at + strlen(before_file))
+            continue;
+        Str file = {line.at + strlen(before_file), (size_t)(end - line.at) - strlen(before_file)};
+        if (!annotation->file.length && *file.at != '<' &&
+            !memmem(file.at, file.length, "/lib/python3", strlen("/lib/python3")))
+            annotation->file = file;
+        if (str_equal(file, annotation->file))
+            annotation->line = (uint32_t)strtoul(end + strlen(before_line), NULL, 10);
+    }
+}
+
 static void annotate_case(const Case *test, const char *level, Str message) {
     const Detail *detail = test->detail;
-    bool located = detail->failure_file;
-    annotation_print((Annotation){level, str(located ? detail->failure_file : detail->file),
-                                  located ? detail->failure_line : detail->line, str(test->id),
-                                  message});
+    Annotation annotation = {level, str(detail->failure_file), detail->failure_line, str(test->id),
+                             message};
+    if (!annotation.file.length)
+        locate_in_traceback(&annotation);
+    if (!annotation.file.length) {
+        annotation.file = str(detail->file);
+        annotation.line = detail->line;
+    }
+    annotation_print(annotation);
+}
+
+static void report_reasons(Buf *summary, const Page *page) {
+    AUTO_BUF Buf text = {0};
+    vec_each (reason, &page->reasons)
+        buf_format(&text, "%s\n", *reason);
+    if (!text.length)
+        return;
+    annotation_print((Annotation){"error", .title = str(page->title), .message = buf_str(&text)});
+    buf_add_text(summary, "<pre>");
+    markup_text(summary, buf_str(&text), TEXT_LIMIT);
+    buf_add_text(summary, "</pre>\n\n");
 }
 
 /* Reports the failed cases, or else the flaky ones. */
@@ -88,19 +123,21 @@ static void report_cases(Buf *summary, const Results *results, bool flaky) {
     add_omitted(summary, omitted);
 }
 
-void github_report(const Results *results, const char *title, bool passed) {
+void github_report(const Page *page) {
     if (!github_is_present())
         return;
+    const Results *results = page->results;
     Counts counts = results_count(results);
     AUTO_BUF Buf summary = {0};
-    buf_format(&summary, "<h3>%s: ", passed ? "✅ PASS" : "❌ FAIL");
-    markup_line(&summary, str(title), NAME_LIMIT);
+    buf_format(&summary, "<h3>%s: ", page->passed ? "✅ PASS" : "❌ FAIL");
+    markup_line(&summary, str(page->title), NAME_LIMIT);
     buf_format(&summary,
                "</h3>\n\n| Tests | Passed | Failures | Errors | Skipped | Flaky | Seconds |\n"
                "|--:|--:|--:|--:|--:|--:|--:|\n| %zu | %zu | %zu | %zu | %zu | %zu | %.2f |\n\n",
                results->cases.count, counts.of[OUTCOME_PASSED], counts.of[OUTCOME_FAILURE],
                counts.of[OUTCOME_ERROR], counts.of[OUTCOME_SKIPPED], counts.flaky,
                results->seconds);
+    report_reasons(&summary, page);
     report_cases(&summary, results, false);
     report_cases(&summary, results, true);
     append_summary(&summary);

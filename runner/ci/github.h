@@ -2,9 +2,8 @@
  * nothing. A summary that cannot be written gets a notice, and changes no verdict. */
 #pragma once
 
-#include "core/run/results.h"
-#include "core/search/finding.h"
+#include "core/html/page.h"
 
 bool github_is_present(void);
-void github_report(const Results *results, const char *title, bool passed);
+void github_report(const Page *page);
 void github_report_findings(const Findings *findings);

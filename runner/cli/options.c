@@ -140,6 +140,23 @@ static void add_default_param(Strings *params, const char *value) {
     params->at[0] = value;
 }
 
+bool options_were_given(const Options *options, const char *name) {
+    return options->given & bit_of(find_by_name(str(name)));
+}
+
+/* Whether the command line gave the option, or another that its setting would undo. */
+static bool is_overruled(const Options *options, const Option *option) {
+    static const char *const rivals[][2] = {
+        {"list", "jobs"},     {"list", "order"},    {"list", "shard"},
+        {"id", "jobs"},       {"id", "order"},      {"id", "shard"},
+        {"quiet", "verbose"}, {"verbose", "quiet"}, {"timeout", "test-disable-timeout"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        if (options_were_given(options, rivals[i][0]) && strcmp(option->name, rivals[i][1]) == 0)
+            return true;
+    return options->given & bit_of(option);
+}
+
 bool options_apply_setting(Options *options, unsigned groups, const char *name, const char *value,
                            Error *error) {
     const Option *option = find_by_name(str(name));
@@ -151,7 +168,7 @@ bool options_apply_setting(Options *options, unsigned groups, const char *name, 
         return true;
     if (option->offset == offsetof(Options, params))
         add_default_param(&options->params, value);
-    else if (option_belongs(option, groups) && !(options->given & bit_of(option)))
+    else if (option_belongs(option, groups) && !is_overruled(options, option))
         return store(options, option, value, error);
     return true;
 }

@@ -84,8 +84,10 @@ static inline bool option_belongs(const Option *option, unsigned groups) {
 
 /* Reads the words after the command's name. */
 bool options_parse(Options *options, unsigned groups, char **words, Error *error);
-/* Sets what the settings call `name`, unless the command line did or the command has no such
- * option. Call it once for each item of a list, or with "" for none; `value` must outlive the
+/* Whether the command line gave the option with that long name. */
+bool options_were_given(const Options *options, const char *name);
+/* Sets what the settings call `name`, unless the command line overrules it or the command has no
+ * such option. Call it once for each item of a list, or with "" for none; `value` must outlive the
  * options. */
 bool options_apply_setting(Options *options, unsigned groups, const char *name, const char *value,
                            Error *error);

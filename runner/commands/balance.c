@@ -37,7 +37,7 @@ static Status balance(const Options *options, Error *error) {
     AUTO_WORKLOAD Workload workload = workload_make(&list.ids, timings);
     AUTO_FREE uint32_t *shard_of = balance_split(&workload, &list.ids, (uint32_t)count, by);
     print_split(&list.ids, shard_of, (uint32_t)count);
-    fflush(stdout);
+    printer_flush();
     AUTO_BUF Buf prediction = {0};
     balance_describe(&prediction, &workload, &list.ids, shard_of, (uint32_t)count, by);
     say_block("", buf_str(&prediction));

@@ -1,6 +1,7 @@
 #include "core/junit/verdict.h"
 #include "runner/cli/command.h"
 #include "runner/console/say.h"
+#include "runner/files/printer.h"
 #include "runner/process/pool.h"
 #include "runner/session/shards.h"
 
@@ -45,7 +46,11 @@ static bool play(Round *round, Session *session, const Choice *choice, Error *er
     AUTO(shards_release) Shards shards = {0};
     AUTO_RESULTS Results whole = {0};
     Showing showing = session->options->verbose ? SHOW_FAILURES : SHOW_NOTHING;
-    if (!shards_run(&shards, round->count, session, choice, showing, error))
+    AUTO_FREE char *suffix = xformat("~%u-shards", round->count);
+    session->folder_suffix = suffix;
+    bool has_run = shards_run(&shards, round->count, session, choice, showing, error);
+    session->folder_suffix = NULL;
+    if (!has_run)
         return false;
     round->fates = xcalloc(catalog->ids.count, sizeof(Fate));
     for (uint32_t shard = 0; shard < shards.count; shard++)
@@ -54,7 +59,7 @@ static bool play(Round *round, Session *session, const Choice *choice, Error *er
     shards_merge(&shards, &whole);
     round->verdict = verdict_of(results_count(&whole), round->count);
     verdict_print(stdout, round->verdict);
-    fflush(stdout);
+    printer_flush();
     return true;
 }
 

@@ -66,7 +66,7 @@ static bool show_cases(const Merge *merge, const Options *options, Error *error)
                  .results = &results};
     for (Str rest = buf_str(&merge->flaws), line; str_next(&rest, '\n', &line);)
         vec_push(&page.reasons, names_keep(&results.strings, line));
-    github_report(&results, page.title, page.passed);
+    github_report(&page);
     bool written = output_write(options->html, html_write, &page, error);
     vec_release(&page.reasons);
     return written;

@@ -58,7 +58,7 @@ static Status run_tests(const Options *options, Error *error) {
     }
     AUTO(job_release) Job job = session_job(&session);
     job.is_shared = schedule.parallel > 1 || schedule.grows;
-    bool has_work = !choice.is_listed || choice.ids.count;
+    bool has_work = !choice.is_listed || choice.ids.count || choice.has_gaps;
     if (!publish_prepare(options, error) ||
         (has_work && !session_discover(&session, job.is_shared, error)))
         return STATUS_UNUSABLE;
@@ -84,6 +84,8 @@ static Status run_list(const Options *options, Error *error) {
     own.junit = own.arguments.at[2];
     own.name = own.arguments.at[3];
     own.arguments.count = 1;
+    if (!options_were_given(options, "jobs"))
+        own.jobs = NULL;
     return run_tests(&own, error);
 }
 

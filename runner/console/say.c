@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "runner/files/printer.h"
 
 static Buf line;    /* being built */
 static Buf pending; /* whole lines, to be written at once */
@@ -29,7 +30,7 @@ bool say_has_terminal(void) {
 }
 
 void say_to(FILE *stream) {
-    fflush(stdout);
+    printer_flush();
     writes_results = stream == stdout;
 }
 

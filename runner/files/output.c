@@ -12,6 +12,7 @@
 #include "core/ids/lines.h"
 #include "core/junit/folder.h"
 #include "core/junit/xml_in.h"
+#include "runner/files/printer.h"
 #include "runner/files/target.h"
 
 enum {
@@ -118,7 +119,7 @@ bool output_write(const char *path, OutputWriter *writer, const void *content, E
         return false;
     if (target.kind == TARGET_ABSENT || target.kind == TARGET_FILE)
         return replace_file(target.path, writer, content, error);
-    fflush(stdout);
+    printer_flush();
     int fd = target.kind == TARGET_DESCRIPTOR ? fcntl(target.fd, F_DUPFD_CLOEXEC, 0)
                                               : open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     return write_and_close(fd, writer, content) || error_set_errno(error, "cannot write %s", path);

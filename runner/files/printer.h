@@ -9,3 +9,6 @@
 /* Ends the line that was added to `printer`. */
 void printer_end_line(Buf *printer);
 void printer_finish(Buf *printer);
+/* Flushes standard output. False if any write to it has failed, with errno set to the first cause.
+ */
+bool printer_flush(void);

@@ -70,6 +70,22 @@ static bool is_wrapped(const Step *step) {
     return step->entry && step->entry->flags & ENTRY_WRAPPED;
 }
 
+/* Whether the last step sent has needs, and a class fixture that may be what uses them. Its batch
+ * then lasts until the class is torn down, since needs are held only while a batch runs. */
+static bool fixture_has_needs(const Lane *lane) {
+    const Step *last = vec_last(&lane->ledger.sent);
+    return lane->schedule->parallel > 1 && !lane->job->is_trial && last->entry &&
+           step_action(last) == ACTION_RUN && !is_wrapped(last) &&
+           last->entry->flags & ENTRY_CLASS_FIXTURE &&
+           (lane->needs.cores > 1 || lane->needs.bytes || lane->needs.alone);
+}
+
+static bool stays_in_class(const Lane *lane) {
+    const Ledger *ledger = &lane->ledger;
+    const Entry *next = ledger->pending.count ? vec_last(&ledger->pending)->entry : NULL;
+    return next && next->test_class == vec_last(&ledger->sent)->entry->test_class;
+}
+
 /* Whether the next pending step belongs in the batch, which has `count` steps so far. */
 static bool extends_batch(const Lane *lane, size_t count) {
     const Ledger *ledger = &lane->ledger;
@@ -82,6 +98,8 @@ static bool extends_batch(const Lane *lane, size_t count) {
     if (needs.cores != lane->needs.cores || needs.bytes != lane->needs.bytes ||
         needs.alone != lane->needs.alone)
         return false;
+    if (fixture_has_needs(lane))
+        return stays_in_class(lane);
     size_t limit = has_needs ? MIN(lane->batch_limit, BATCH_WITH_NEEDS) : lane->batch_limit;
     return count < limit || (is_wrapped(next) && is_wrapped(vec_last(&ledger->sent)));
 }
@@ -98,6 +116,16 @@ static void fork_checkpoint(Lane *lane) {
     job->checkpoint_after = 0;
 }
 
+static const Step *send_step(Lane *lane) {
+    const Step *step = ledger_send(&lane->ledger);
+    worker_send(lane->worker, &(Message){DO_STEP,
+                                         step->kind,
+                                         (uint32_t)lane->ledger.sent.count - 1,
+                                         step->entry ? (int64_t)step->entry->occurrence : -1,
+                                         {str(step->name), str(step->home)}});
+    return step;
+}
+
 void batch_send(Lane *lane) {
     Ledger *ledger = &lane->ledger;
     if (!ledger->pending.count ||
@@ -109,14 +137,13 @@ void batch_send(Lane *lane) {
     lane->worker->channel->claimed = ledger->sent.count;
     size_t count = 0;
     do {
-        const Step *step = ledger_send(ledger);
+        const Step *step = send_step(lane);
         lane->may_hand_back |= count && step->kind & STEP_UNIT;
-        worker_send(lane->worker, &(Message){DO_STEP,
-                                             step->kind,
-                                             (uint32_t)ledger->sent.count - 1,
-                                             step->entry ? (int64_t)step->entry->occurrence : -1,
-                                             {str(step->name), str(step->home)}});
     } while (extends_batch(lane, ++count));
+    if (fixture_has_needs(lane) && !stays_in_class(lane)) {
+        vec_push(&ledger->pending, (Step){.test = NO_INDEX, .kind = ACTION_CLOSE_CLASS});
+        send_step(lane);
+    }
     worker_send(lane->worker, &(Message){DO_RUN});
     worker_flush(lane->worker);
     lane->job->batches_out += lane->may_hand_back;

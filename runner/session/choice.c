@@ -6,6 +6,7 @@
 #include "core/run/arrange.h"
 #include "runner/ci/system.h"
 #include "runner/console/say.h"
+#include "runner/session/rerun.h"
 #include "runner/session/scratch.h"
 
 bool parse_seed(const char *text, uint64_t *seed, Error *error) {
@@ -69,23 +70,6 @@ static bool read_timings(Choice *choice, const Options *options, Error *error) {
     return true;
 }
 
-static bool needs_rerun(const Case *test) {
-    const char *type = test->detail ? test->detail->trouble.type : NULL;
-    return outcome_is_bad(test->outcome) || str_equal(str(type), str(TYPE_NOT_RUN));
-}
-
-static bool read_failed(Choice *choice, const char *path, Error *error) {
-    if (!junit_load(path, &choice->report, error))
-        return false;
-    AUTO_NAMES Names seen = {0};
-    vec_each (test, &choice->report.cases)
-        if (needs_rerun(test) && names_add(&seen, str(test->id)) == choice->ids.count)
-            vec_push(&choice->ids, test->id);
-    if (!choice->ids.count)
-        say("nothing failed in %s", path);
-    return true;
-}
-
 /* The case called `id` that failed or, if none did, the first; or NULL. */
 static const Case *find_case(const Results *results, const char *id) {
     const Case *found = NULL;
@@ -125,7 +109,7 @@ static bool read_ids(Choice *choice, const Options *options, const char *about, 
         return false;
     vec_each (id, options->list ? &choice->list.ids : &options->ids)
         vec_push(&choice->ids, *id);
-    return options->failed   ? read_failed(choice, options->failed, error)
+    return options->failed   ? rerun_read(choice, options->failed, error)
            : options->report ? read_report(choice, options, about, error)
                              : true;
 }
@@ -174,38 +158,13 @@ static void keep_shard(Choice *choice, const Session *session) {
     choice->ids.count = kept;
 }
 
-/* Whether `name`, or a name that it lies under, is one of `names`. */
-static bool lies_under(const Names *names, Str name) {
-    while (names_find(names, name) == NO_INDEX) {
-        if (id_parent(name).length == name.length)
-            return false;
-        name = id_parent(name);
-    }
-    return true;
-}
-
-/* A module that failed to import is one case of the report, and none of its tests ever ran. */
-static void add_tests_of_mended_modules(Choice *choice, const Session *session) {
-    const Catalog *catalog = &session->origin.catalog;
-    AUTO_NAMES Names chosen = {0}, modules = {0};
-    vec_each (id, &choice->ids)
-        names_add(catalog_find(catalog, *id) ? &chosen : &modules, str(*id));
-    AUTO_VEC Strings all = session_ids(session);
-    vec_each (id, &all) {
-        const char *home = catalog_class(catalog, catalog_find(catalog, *id))->home;
-        if (names_find(&chosen, str(*id)) == NO_INDEX &&
-            (lies_under(&modules, str(home)) || lies_under(&modules, str(*id))))
-            vec_push(&choice->ids, *id);
-    }
-}
-
 void choice_make(Choice *choice, const Session *session) {
     const Catalog *catalog = &session->origin.catalog;
     if (!choice->is_listed)
         choice->ids = session_ids(session);
-    else if (session->options->failed)
-        add_tests_of_mended_modules(choice, session);
-    choice->has_tests = choice->is_listed || session_has_tests(session, choice->ids.count);
+    choice->has_tests = session->options->failed
+                            ? rerun_choose(choice, session)
+                            : choice->is_listed || session_has_tests(session, choice->ids.count);
     if (choice->is_sharded)
         keep_shard(choice, session);
     if (choice->order == ORDER_REVERSE)

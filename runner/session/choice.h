@@ -15,6 +15,7 @@ typedef enum {
 
 typedef struct {
     bool is_listed; /* the user named the ids */
+    bool has_gaps;  /* --failed was given the reports of only some shards */
     bool is_sharded;
     uint32_t shard;
     SplitRule rule;

@@ -93,7 +93,7 @@ bool execution_run(Session *session, Schedule *schedule, Job *jobs, size_t count
                    Error *error) {
     const Options *options = session->options;
     Watch watch = {{showing, 0, !options->no_capture && !options->quiet, clock_now()},
-                   {session->output_dir, options->keep_temps}};
+                   {session->output_dir, options->keep_temps, session->folder_suffix}};
     if (options->output_dir && !test_files_open_log(&watch.files, error))
         return false;
     for (size_t i = 0; i < count; i++)

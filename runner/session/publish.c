@@ -91,7 +91,8 @@ bool publish(Session *session, const Results *results, bool passed, const char *
     if (!options->quiet || !passed)
         summary_show_counts(results);
     show_how_to_repeat(session, results);
-    github_report(results, title, passed && is_written);
+    page.passed &= is_written;
+    github_report(&page);
     return is_written;
 }
 

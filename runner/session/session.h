@@ -13,9 +13,10 @@ typedef struct {
     int64_t began;
     Buf settings; /* encoded DO_SET commands for every interpreter */
     Origin origin;
-    char *output_dir;      /* absolute */
-    char *coverage_folder; /* or NULL */
-    bool is_searching;     /* for order dependence: no retries and no coverage */
+    char *output_dir;          /* absolute */
+    const char *folder_suffix; /* keeps a run's folders from the next run's; borrowed, or NULL */
+    char *coverage_folder;     /* or NULL */
+    bool is_searching;         /* for order dependence: no retries and no coverage */
 } Session;
 
 #define AUTO_SESSION AUTO(session_close)

@@ -64,14 +64,25 @@ void test_files_add_folder(TestFiles *files, Str folder, const char *owner) {
 }
 
 /* The path comes from the test process, so it is trusted only if it really lies in the root. */
-static void remove_folder(const char *real_root, const char *folder) {
-    AUTO_FREE char *real = realpath(folder, NULL);
+static char *trusted(const char *real_root, const char *folder) {
+    char *real = realpath(folder, NULL);
     const char *within = real ? path_within(real, real_root) : NULL;
-    if (!within || !strchr(within, '/'))
-        return;
-    file_remove_tree(real);
-    *strrchr(real, '/') = '\0';
-    rmdir(real);
+    if (within && strchr(within, '/'))
+        return real;
+    free(real);
+    return NULL;
+}
+
+static void remove_folder(char *folder) {
+    file_remove_tree(folder);
+    *strrchr(folder, '/') = '\0';
+    rmdir(folder);
+}
+
+static void add_suffix(const char *folder, const char *suffix) {
+    AUTO_FREE char *renamed = xformat("%s%s", folder, suffix);
+    file_remove_tree(renamed);
+    rename(folder, renamed);
 }
 
 static size_t remove_unwanted(const TestFiles *files, Results *const *runs, size_t count) {
@@ -89,11 +100,14 @@ static size_t remove_unwanted(const TestFiles *files, Results *const *runs, size
     size_t kept = 0;
     for (size_t i = 0; real_root && i < files->owners.count; i++) {
         const char *owner = files->owners.at[i];
-        if (files->keeps_all ||
-            (owner ? names_find(&troubled, str(owner)) != NO_INDEX : troubled.count))
-            kept++;
-        else
-            remove_folder(real_root, files->folders.at[i].at);
+        bool is_kept = files->keeps_all ||
+                       (owner ? names_find(&troubled, str(owner)) != NO_INDEX : troubled.count);
+        AUTO_FREE char *folder = trusted(real_root, files->folders.at[i].at);
+        kept += is_kept;
+        if (folder && !is_kept)
+            remove_folder(folder);
+        else if (folder && owner && files->suffix)
+            add_suffix(folder, files->suffix);
     }
     return kept;
 }

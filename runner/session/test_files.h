@@ -1,5 +1,5 @@
 /* The output directory: run.log, and the folders that tests get from ostraka.output_path.
- * Start with the first two fields. */
+ * Start with the first three fields. */
 #pragma once
 
 #include <stdio.h>
@@ -10,6 +10,7 @@
 typedef struct {
     const char *root; /* absolute; borrowed */
     bool keeps_all;
+    const char *suffix; /* for the folders of tests that are kept; borrowed, or NULL */
 
     FILE *log; /* or NULL */
     size_t log_allowance;

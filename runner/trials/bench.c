@@ -95,7 +95,8 @@ static double add_move(Lab *lab, Job *job, Source source, Move move) {
                           entry ? catalog_class(lab_catalog(lab), entry)->home : NULL);
     else
         plan_add_id(&job->plan, move.name);
-    job->runs_alone |= entry && lab->records[entry->id].runs_alone;
+    job->runs_alone |= entry && (lab->records[entry->id].runs_alone ||
+                                 catalog_needs(lab_catalog(lab), entry).alone);
     return entry ? lab->records[entry->id].seconds : worth_a_checkpoint;
 }
 

@@ -90,7 +90,7 @@ static bool examine(Hunt *hunt, const char *id) {
     Conclusion conclusion = inquire_order(lab, id, known.count ? &known : &before, &after);
     bool has_vanished = conclusion == CONCLUSION_PASSES || conclusion == CONCLUSION_FAILS;
     /* Unless the order had repeats, the very same one has now given both outcomes. */
-    if (has_vanished && hunt->orders.at[odd->order - 1].block)
+    if (has_vanished && hunt->orders.at[odd->order - 1].recurring.count)
         *odd = (Sighting){0};
     else if (has_vanished)
         inquiry_find_flaky(lab, id);
@@ -112,14 +112,11 @@ static bool examine_all(Hunt *hunt) {
 
 static void record_sightings(Hunt *hunt, Order order, const Results *results) {
     vec_push(&hunt->orders, order);
-    AUTO_NAMES Names recurring = {0};
-    for (size_t i = 0; i < order.block; i++)
-        names_add(&recurring, str(order.ids.at[i]));
     /* A test that cannot run twice is not order-dependent, so recurring ones prove nothing. */
     for (uint32_t place = 0; place < results->cases.count; place++) {
         const Case *test = &results->cases.at[place];
         Sighting *sighting = &hunt_suspect(hunt, test->id)->seen[outcome_is_bad(test->outcome)];
-        if (!sighting->order && names_find(&recurring, str(test->id)) == NO_INDEX)
+        if (!sighting->order && names_find(&order.recurring, str(test->id)) == NO_INDEX)
             *sighting = (Sighting){(uint32_t)hunt->orders.count, place};
     }
 }
@@ -238,8 +235,10 @@ bool hunt_run(Hunt *hunt) {
 }
 
 void hunt_release(Hunt *hunt) {
-    vec_each (order, &hunt->orders)
+    vec_each (order, &hunt->orders) {
         vec_release(&order->ids);
+        names_release(&order->recurring);
+    }
     vec_release(&hunt->orders);
     results_release(&hunt->fixtures);
     free(hunt->suspects);

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Strings ids;
-    size_t block; /* how many of the first ids recur throughout, or 0 */
+    Names recurring; /* those that run more than once */
 } Order;
 
 typedef struct {

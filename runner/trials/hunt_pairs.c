@@ -1,5 +1,6 @@
 /* The stage that finds what random orders miss: a test that changes state runs directly before
  * every other one, so that nothing can clean up between them. */
+#include "core/run/arrange.h"
 #include "runner/trials/hunt.h"
 
 enum {
@@ -67,21 +68,29 @@ static size_t stride_for(const Hunt *hunt, const Strings *block) {
     return power_of_two_below(2 * seconds / MAX(round_allowance, hunt->run_seconds));
 }
 
+static int64_t rank_of(const Hunt *hunt, const char *id) {
+    const Catalog *catalog = lab_catalog(hunt->lab);
+    return catalog_class(catalog, catalog_find(catalog, id))->rank;
+}
+
+/* No test follows one that Django would run after it. */
 static Order interleave(const Hunt *hunt, const Strings *block, size_t stride, bool backwards) {
-    AUTO_NAMES Names members = {0};
+    Order order = {0};
     vec_each (id, block)
-        names_add(&members, str(*id));
-    Order order = {.block = block->count};
-    for (size_t i = 0, placed = 0; i < hunt->ids->count; i++) {
-        const char *id = hunt->ids->at[backwards ? hunt->ids->count - 1 - i : i];
-        if (names_find(&members, str(id)) != NO_INDEX)
-            continue;
-        if (placed++ % stride == 0)
-            vec_each (member, block)
-                vec_push(&order.ids, *member);
-        vec_push(&order.ids, id);
+        names_add(&order.recurring, str(*id));
+    AUTO_VEC Strings others = {0};
+    vec_each (id, hunt->ids)
+        if (names_find(&order.recurring, str(*id)) == NO_INDEX)
+            vec_push(&others, *id);
+    if (backwards)
+        arrange_reversed(&others);
+    catalog_sort_by_rank(lab_catalog(hunt->lab), &others);
+    for (size_t i = 0; i < others.count; i++) {
+        for (size_t member = 0; i % stride == 0 && member < block->count; member++)
+            if (rank_of(hunt, block->at[member]) <= rank_of(hunt, others.at[i]))
+                vec_push(&order.ids, block->at[member]);
+        vec_push(&order.ids, others.at[i]);
     }
-    order.block = MIN(order.block, order.ids.count);
     return order;
 }
 

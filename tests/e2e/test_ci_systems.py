@@ -210,6 +210,19 @@ class GitHub(Project):
         self.ostraka("merge", "r", 1, status=1)
         self.assertIn("FAIL", Path(self.env["GITHUB_STEP_SUMMARY"]).read_text())
 
+    def test_merge_locates_failures_and_crashes_and_names_a_dead_shard(self):
+        self.suite("def test_a(self): self.fail()\ndef test_b(self): os.abort()")
+        self.write("test_b.py", "def broken(:")
+        self.ostraka("run", "--junit", "r/shard-0.xml", status=1)
+        self.summary.write_text("")
+        commands = workflow_commands(self.ostraka("merge", "r", 2, status=1).stderr)
+        self.assertIn("shard-1.xml is missing", commands[0])
+        self.assertIn("shard-1.xml is missing", self.summary.read_text())
+        self.assertEqual(
+            [command.split(",title")[0] for command in commands[1:]],
+            [f"::error file=test_{f}.py,line={n}" for f, n in (("a", 4), ("a", 5), ("b", 1))],
+        )
+
     def test_hunt_annotates_the_polluter(self):
         self.copy("examples/polluted")
         done = self.ostraka("hunt", status=1)

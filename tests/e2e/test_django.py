@@ -85,6 +85,9 @@ class Sqlite(Site):
         self.assertIn("Catalogue", report.text("test_new_books_are_available"))
         self.assertEqual(self.run_report("--order=reverse").ids, sorted(ids, reverse=True))
 
+    def test_hunt_tries_no_order_that_django_forbids(self):
+        self.ostraka("hunt", "-k", "Atomicity", "-k", "test_new_books")
+
     def test_each_process_has_its_own_file(self):
         self.configure(["DATABASES['default']['TEST'] = {'NAME': 'test.sqlite3'}"])
         self.write(
@@ -142,6 +145,21 @@ class Sqlite(Site):
             )
             with self.subTest(configuring):
                 self.ostraka("gate", "1", "test_late.py")
+
+    def test_settings_that_are_first_used_while_tests_run(self):
+        del self.env["DJANGO_SETTINGS_MODULE"]
+        naming = "os.environ['DJANGO_SETTINGS_MODULE'] = 'library.settings'"
+        writing = "from shelf.models import Book; Book.objects.create(title='Stray')"
+        creating = "from django.db import connection; connection.creation.create_test_db(0)"
+        for head, start in (
+            (naming, "import django; django.setup()"),
+            ("import django.test", f"{naming}; django.setup()"),
+            ("import django.db.backends.sqlite3.base", f"{naming}; django.setup()"),
+            (naming, f"import django; django.setup(); {creating}"),
+        ):
+            self.suite(f"def test_a(self): {start}; {writing}", "test_late.py", head=head)
+            with self.subTest(head=head, start=start):
+                self.ostraka("run", "test_late.py")
 
     def test_a_database_in_memory_keeps_what_an_import_made(self):
         del self.env["DJANGO_SETTINGS_MODULE"]

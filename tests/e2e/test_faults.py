@@ -90,6 +90,10 @@ class Shortages(Project):
         self.assert_refused("No space left", "gate", 2, "--junit", "/dev/full")
         with open("/dev/full", "w") as full:
             self.assert_refused("No space left", "list", stdout=full)
+            self.assert_refused("No space left", "invariant", "1,2", stdout=full)
+
+    def test_one_file_for_two_outputs(self):
+        self.assert_refused("two outputs", "run", "--junit", "a", "--html", "a")
 
     def test_a_quota_leaves_no_partial_report(self):
         body = "for i in range(9): locals()[f'test_{i}'] = lambda self: self.fail('x' * 200000)"

@@ -68,6 +68,10 @@ class ByTime(Project):
         self.write("t", lines(f"{i}\t{millis[i] / 1000}" for i in rng.sample(IDS, len(IDS))))
         return millis
 
+    def test_an_id_may_start_as_xml_does(self):
+        self.write("t", "<lambda>.a 1\n")
+        self.assertEqual(self.ostraka("balance", "t", 1).stdout, "0 <lambda>.a\n")
+
     def test_balance_is_lpt(self):
         for count in (1, 2, 7, 1000):
             millis = self.random_timings(count)

@@ -57,6 +57,15 @@ class Gate(Logged):
         self.ostraka("run", "--shard", "1/2", "--junit", "r/1.xml", "--run-id", "new")
         self.assertIn("FAIL", self.ostraka("merge", "r", 2, status=1).stdout)
 
+    def test_one_runs_merged_report_cannot_stand_for_anothers(self):
+        self.suite(MANY)
+        for name in "ab":
+            self.ostraka("gate", 2, "--reports", "r", "--run-id", "commit")
+            self.ostraka("merge", "r", 2, "--junit", f"all/{name}.xml")
+        self.ostraka("merge", "all", 2)
+        self.write("all/b.xml", (self.dir / "all/a.xml").read_bytes())
+        self.assertIn("same run", self.ostraka("merge", "all", 2, status=1).stderr)
+
     def test_a_cold_cache_works(self):
         self.suite(MANY)
         self.assertIn(
@@ -73,6 +82,8 @@ class Gate(Logged):
             "threading.Thread(target=time.sleep, args=(99,), daemon=True).start()",
             "import socket; PAIR = socket.socketpair()",
             "DATA = open(__file__)",
+            "import multiprocessing; SLOTS = multiprocessing.Semaphore(3)",
+            "import mmap; BLOCK = mmap.mmap(-1, 10)",
             "NAME = f'scratch-{os.getpid()}'",
             "import tempfile; FOLDER = tempfile.TemporaryDirectory()",
             "import uuid; NAME = uuid.uuid4().hex",

@@ -103,6 +103,13 @@ class FoldersUnderTheRunner(WithOutput):
         self.assertIn(str(note.parents[3]), done.stderr)
         self.assertEqual(stat.S_IMODE(note.parents[3].stat().st_mode), 0o700)
 
+    def test_invariant_keeps_the_folders_of_each_count(self):
+        body = "def test_a(self): ostraka.output_path('note').touch(); self.fail()"
+        self.suite(body, "counted/test_c.py", head="import ostraka")
+        self.ostraka("invariant", "1,2", "counted", "--output-dir", "kept")
+        kept = sorted(path.parent.name for path in (self.dir / "kept").rglob("note"))
+        self.assertEqual(kept, ["test_a~1-shards", "test_a~2-shards"])
+
     def test_a_passing_run_leaves_nothing(self):
         self.write("test_w.py", WRITERS)
         self.ostraka("run", "-k", "passes")
@@ -324,6 +331,22 @@ class Marks(Project):
         report = self.run_report("--timeout=0.2", "--test-param=nap=50", status=1)
         self.assertEqual(report.outcomes, "e")
         self.ostraka("run", "--timeout=0.2", "--test-param=nap=0.4", "--test-disable-timeout")
+
+    def test_a_class_runs_alone_for_as_long_as_its_fixture_lasts(self):
+        source = """
+            import os, time, unittest, ostraka
+            class Exclusive:
+                setUpClass = classmethod(lambda cls: os.mkdir("lock"))
+                tearDownClass = classmethod(lambda cls: time.sleep(0.03) or os.rmdir("lock"))
+            for i in range(40): setattr(Exclusive, f"test_{i}", lambda self: time.sleep(0.001))
+            for name in "ABC":
+                made = type(name, (Exclusive, unittest.TestCase), {})
+                globals()[name] = ostraka.requires(alone=True)(made)
+            del made
+        """
+        self.write("locking/test_l.py", source)
+        self.ostraka("run", "locking", "-j", 2)
+        self.ostraka("gate", 2, "locking", "-j", 2)
 
     def test_parallel_runs_leave_room_for_what_a_test_requires(self):
         for need in ("alone=True", "cpu=4096", "ram=65536"):

@@ -100,6 +100,22 @@ class Retries(Project):
         )
         self.assertEqual(self.run_report("--retries=1", status=1).outcomes, "f")
 
+    def test_a_test_that_uses_up_its_own_data_does_not_pass_for_that(self):
+        for data, rest in (
+            ("[1]", "self.data"),
+            ("{'a': [[1]]}", "self.data['a'][0]"),
+            ("{1}", "self.data"),
+            ("collections.deque([1])", "self.data"),
+        ):
+            body = f"""
+            def __init__(self, name): super().__init__(name); self.data = {data}
+            def test_a(self):
+                while {rest}: self.fail({rest}.pop())
+            """
+            self.suite(body, head="import collections")
+            with self.subTest(data):
+                self.assertEqual(self.run_report("--retries", 2, status=1).outcomes, "f")
+
     def test_async_tests_are_retried(self):
         source = FLAKY.replace("TestCase", "IsolatedAsyncioTestCase")
         self.write("test_f.py", source.replace("def test_", "async def test_"))
@@ -138,6 +154,16 @@ class Failed(Project):
     def test_a_folder_of_shards(self):
         self.ostraka("gate", "3", "--reports=shards", status=1)
         self.assertEqual(sorted(self.rerun("shards")), ["c", "d"])
+
+    def test_the_tests_of_a_dead_shard(self):
+        self.suite("\n".join(f"def test_{i}(self): pass" for i in range(9)), "many/test_m.py")
+        self.ostraka("gate", 2, "many", "--reports", "r")
+        dead = self.report("r/shard-1.xml").ids
+        (self.dir / "r/shard-1.xml").unlink()
+        self.ostraka("merge", "r", 2, "--junit", "merged.xml", status=1)
+        for source, expected in (("r", dead), ("merged.xml", dead), ("r/shard-0.xml", [])):
+            self.assertEqual(self.run_report("many", "--failed", source).ids, expected)
+        self.assertEqual(self.run_report("many", "--failed=r", "-k", dead[0]).ids, dead[:1])
 
     def test_a_module_that_failed_to_import_runs_once_it_is_fixed(self):
         source = (self.dir / "test_f.py").read_text()

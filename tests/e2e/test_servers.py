@@ -217,6 +217,10 @@ class Deaths(WithServers):
                 time.sleep(120)
         """)
         self.assertRegex(self.plain(status=1), "FAIL: test_2(.|\n)*a died unasked")
+        self.assertIn("time.sleep(120)", self.run_report("--timeout=60", status=1).text("test_2"))
+        self.assertEqual(
+            self.report("report.xml").case("test_2").find("error").get("type"), "AssertionError"
+        )
 
 
 class Problems(WithServers):

@@ -51,6 +51,25 @@ class Settings(Project):
         self.assertIsNone(report.case("test_a").find("rerunFailure"))
         self.assertIn("['2', '1', None]", report.text("test_a"))
 
+    def test_flags_win_over_keys_that_would_undo_them(self):
+        ids = ["check_a.T.test_c", "check_a.T.test_b"]
+        self.write("list", "\n".join(ids))
+        self.settings("order = 'reverse'", "jobs = 2", "shard = '0/9'")
+        for words in (["--list", "list"], ["--id", ids[0], "--id", ids[1]]):
+            report = self.run_report(*words)
+            self.assertEqual(report.ids, ids)
+            self.assertNotIn("at a time", report.stderr)
+        self.assertNotIn("at a time", self.ostraka("run-list", ".", "list", "r.xml", "n").stderr)
+        self.settings("test-disable-timeout = true", "verbose = true")
+        self.suite("def test_a(self): time.sleep(99)\ndef test_b(self): pass", "slow.py")
+        report = self.run_report("slow.py", "--timeout", 0.1, "-q", status=1)
+        self.assertNotIn("test_b", report.stderr)
+
+    def test_bazels_variables_win(self):
+        self.settings("junit = 'set.xml'", "match = ['test_a']")
+        self.ostraka("run", env={"TESTBRIDGE_TEST_ONLY": "test_b", "XML_OUTPUT_FILE": "bazel.xml"})
+        self.assertEqual(self.report("bazel.xml").ids, ["check_a.T.test_b"])
+
     def test_each_command_takes_the_keys_that_it_knows(self):
         self.settings("tag = ['b']", "retries = 1", "budget = 60")
         self.assertEqual(self.ostraka("list").stdout, "check_a.T.test_b\n")

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
@@ -26,6 +27,7 @@ _FRAMEWORKS = ("unittest.", "doctest.", "django.test.", "django.contrib.staticfi
 
 class Databases:
     def __init__(self) -> None:
+        self.is_late = False  # Django had no settings yet when the tests began.
         self._closed = False
         self._importing = True
         self._lock = threading.RLock()
@@ -41,13 +43,10 @@ class Databases:
 
         BaseDatabaseWrapper.connect = connect
 
-    def stop_diverting(self) -> None:
-        BaseDatabaseWrapper.connect = self._real_connect
-
     def finish_importing(self) -> None:
         """Drop what imports used, so that forks inherit no connection and tests see no rows."""
         if self._importing:
-            self._drop_on_demand()
+            self.drop_on_demand()
             self._point_at_test_databases(f"import{os.getpid()}")
 
     def reserve(self, suffix: str) -> set[str]:
@@ -82,7 +81,7 @@ class Databases:
 
     def close(self) -> None:
         self._closed = True
-        self._drop_on_demand()
+        self.drop_on_demand()
         for alias in connections:
             self._trace(alias).unlink(missing_ok=True)
 
@@ -96,6 +95,8 @@ class Databases:
         alias = connection.alias
         if alias not in connections or connection.settings_dict is not _settings(alias):
             return False  # Django's own way to the server, or a connection made by hand.
+        if self.is_late and not self._test_names and not _is_the_projects(connection):
+            return False
         if self._closed:
             raise OperationalError("the test databases are gone: the tests are over")
         with self._lock:
@@ -121,7 +122,7 @@ class Databases:
             self._on_demand.append(primary)
             return True
 
-    def _drop_on_demand(self) -> None:
+    def drop_on_demand(self) -> None:
         if not self._on_demand:
             return
         self.disconnect()
@@ -152,6 +153,15 @@ class Databases:
 
 def _settings(alias: str) -> Any:
     return connections[alias].settings_dict
+
+
+def _is_the_projects(connection: Any) -> bool:
+    """Rather than one that a test made up settings for, or a test database that it created."""
+    name = os.fspath(connection.settings_dict["NAME"] or "")
+    is_for_tests = name == connection.settings_dict["TEST"]["NAME"] or (
+        _is_in_memory(connection, name) if connection.vendor == "sqlite" else name[:5] == "test_"
+    )
+    return bool(settings.SETTINGS_MODULE) and not is_for_tests
 
 
 def _primary(alias: str) -> Any:

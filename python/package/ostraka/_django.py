@@ -14,25 +14,25 @@ _databases: Any = None
 _runner_databases: Any = None
 
 
-def guard() -> None:
-    """Divert connections from now on. Called as soon as an import loads a database backend."""
+def guard(is_late: bool) -> None:
+    """Divert connections from now on. Called as soon as anything loads a database backend."""
     global _databases
     from ._databases import Databases
 
     _databases = _databases or Databases()
+    _databases.is_late = is_late
 
 
 def prepare() -> bool:
     """Set Django up, once it has settings. Called before and after the tests' imports."""
-    global _databases, _runner
+    global _runner
     from django.conf import settings
 
     if not (settings.configured or os.environ.get("DJANGO_SETTINGS_MODULE")):
-        if _databases:  # Tests that configure Django as they run are left to themselves.
-            _databases.stop_diverting()
-            _databases = None
+        if _databases:
+            _databases.is_late = True
         return False
-    guard()
+    guard(is_late=False)
     if _runner is None:
         _runner = _set_up_environment()
     _databases.finish_importing()
@@ -106,3 +106,9 @@ def close_databases() -> None:
     finally:
         _databases.close()
     _runner.teardown_test_environment()
+
+
+def close_late_databases() -> None:
+    """Destroy those made for tests that set Django up themselves, as they ran."""
+    if _databases:
+        _databases.drop_on_demand()

@@ -25,6 +25,7 @@ class Interrupter:
         self._owner: FrameType | None = owner
         self._pending: str | None = None
         self._done = threading.Event()
+        self._threads: list[threading.Thread] = []
         if threading.current_thread() is not threading.main_thread():
             self._done.set()
             return
@@ -35,11 +36,15 @@ class Interrupter:
     def interrupt(self, message: str) -> None:
         """Raise AssertionError once, at the first safe moment."""
         self._pending = message
-        threading.Thread(target=self._insist, daemon=True).start()
+        insisting = threading.Thread(target=self._insist, daemon=True)
+        insisting.start()
+        self._threads.append(insisting)
 
     def close(self) -> None:
         self._done.set()
         self._owner = None
+        for thread in self._threads:
+            thread.join()
         if self in _open:
             _open.remove(self)
             if not _open and threading.current_thread() is threading.main_thread():

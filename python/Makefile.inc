@@ -17,10 +17,12 @@ worker_sources += \
 	python/worker/pristine.c python/worker/pristine.h \
 	python/worker/problem.c python/worker/problem.h \
 	python/worker/py.c python/worker/py.h \
+	python/worker/removal.c python/worker/removal.h \
 	python/worker/result.c python/worker/result.h \
 	python/worker/settings.c python/worker/settings.h \
 	python/worker/shelf.c python/worker/shelf.h \
 	python/worker/steps.c python/worker/steps.h \
+	python/worker/suite.c python/worker/suite.h \
 	python/worker/test_names.c python/worker/test_names.h \
 	python/worker/threads.c python/worker/threads.h \
 	python/worker/touches.c python/worker/touches.h \

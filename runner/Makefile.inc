@@ -31,6 +31,7 @@ runner_sources += \
 	runner/session/choice.c runner/session/choice.h \
 	runner/session/errand.c runner/session/errand.h \
 	runner/session/execution.c runner/session/execution.h \
+	runner/session/hash_seed.c runner/session/hash_seed.h \
 	runner/session/passed_over.c runner/session/passed_over.h \
 	runner/session/publish.c runner/session/publish.h \
 	runner/session/rerun.c runner/session/rerun.h \

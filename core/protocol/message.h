@@ -70,7 +70,8 @@ typedef enum {
     WORKER_FAILFAST = 1 << 0,
     WORKER_BUFFER = 1 << 1,
     WORKER_LOCALS = 1 << 2,
-    WORKER_LOCATIONS = 1 << 3, /* send ON_WHERE for every test, not only those that fail */
+    WORKER_LOCATIONS = 1 << 3,  /* send ON_WHERE for every test, not only those that fail */
+    WORKER_HIDES_SEED = 1 << 4, /* PYTHONHASHSEED is not the user's */
 } WorkerFlags;
 
 typedef enum {

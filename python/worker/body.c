@@ -71,7 +71,8 @@ static PyObject *watch_maybe_async(PyObject *test, PyObject *args, PyObject *key
 static PyObject *on_unawaited(PyObject *original, PyObject *coroutine) {
     AUTO_BUF Buf theirs = {0}, ours = {0};
     py_add_attribute(&theirs, coroutine, "__name__");
-    py_add_attribute(&ours, turn_test(), "_testMethodName");
+    OWNED *bare = py_peek(turn_test(), "_testFunc"); /* of a FunctionTestCase */
+    py_add_attribute(&ours, bare ? bare : turn_test(), bare ? "__name__" : "_testMethodName");
     if (ours.length && str_equal(buf_str(&theirs), buf_str(&ours)) && !link_is_stray())
         problem_report_text(OUTCOME_ERROR, "BodyNeverRan",
                             str("the test's body never ran: its coroutine was never awaited"));

@@ -114,12 +114,21 @@ static void load_folder(PyObject *loader, const char *folder, const char *top) {
     shelve(suite, str(""), activity_name());
 }
 
+static bool is_importable(const char *name) {
+    OWNED *spec = py_call("importlib.util", "find_spec", "(N)", py_from_str(str(name)));
+    PyErr_Clear();
+    return spec && spec != Py_None;
+}
+
 static void load_target(PyObject *loader, const char *target, const char *top) {
     put_on_path(top);
     uint32_t before = shelf_count();
-    if (file_is_folder(target)) {
+    bool is_folder = file_is_folder(target);
+    if (is_folder)
         load_folder(loader, target, top);
-    } else {
+    /* Twisted's tests leave a folder that is named after their module. */
+    bool is_dotted = *target != '.' && strchr(target, '.') && !strchr(target, '/');
+    if (!is_folder || (is_dotted && shelf_count() == before && is_importable(target))) {
         AUTO_FREE char *name = dotted_name(target, top);
         load_name(loader, str(name));
         if (shelf_count() == before + 1)

@@ -12,8 +12,12 @@ typedef struct {
     long first_instruction;
 } Tap;
 
-static PyObject *tapped_cell;
-static Tap *tap;
+/* The attribute that the tap has taken the place of. */
+static struct {
+    PyObject *holder, *name;
+    bool was_inherited;
+    Tap *tap;
+} tapped;
 
 /* How far a generator has run; LONG_MIN once it has finished. */
 static long last_instruction(PyObject *generator) {
@@ -64,17 +68,13 @@ static Tap *tap_new(PyObject *function) {
     return made;
 }
 
-/* Exactly so, since a look-up on anything else in a closure could run the user's code. */
-static bool is_function(PyObject *object) {
-    static PyObject *function_type;
-    if (!function_type)
-        function_type = py_import("types", "FunctionType");
-    return object && (PyObject *)Py_TYPE(object) == function_type;
+static bool makes_generator(PyObject *function) {
+    OWNED *code = py_is_function(function) ? py_peek(function, "__code__") : NULL;
+    return py_number(code, "co_flags", 0) & MAKES_GENERATOR;
 }
 
 static bool is_generator_test(PyObject *function, PyObject *wrapper, PyObject *name) {
-    OWNED *code = py_peek(function, "__code__");
-    if (!(py_number(code, "co_flags", 0) & MAKES_GENERATOR))
+    if (!makes_generator(function))
         return false;
     OWNED *own_name = py_peek(function, "__name__");
     OWNED *wrapped = py_peek(wrapper, "__wrapped__");
@@ -88,11 +88,29 @@ static PyObject *find_cell(PyObject *wrapper, PyObject *name, int depth) {
     for (Py_ssize_t i = 0; !found && cells && cells != Py_None && i < PyTuple_Size(cells); i++) {
         PyObject *cell = PyTuple_GetItem(cells, i);
         OWNED *inner = py_peek(cell, "cell_contents");
-        if (is_function(inner) && inner != wrapper)
+        if (py_is_function(inner) && inner != wrapper)
             found = is_generator_test(inner, wrapper, name) ? Py_NewRef(cell)
                                                             : find_cell(inner, name, depth - 1);
     }
     return found;
+}
+
+static void tap_attribute(PyObject *holder, const char *name, bool is_inherited) {
+    OWNED *function = py_peek(holder, name);
+    if (!function || !(tapped.tap = tap_new(function)))
+        return;
+    tapped.holder = Py_NewRef(holder);
+    tapped.name = PyUnicode_FromString(name);
+    tapped.was_inherited = is_inherited;
+    py_put(holder, name, Py_NewRef((PyObject *)tapped.tap));
+}
+
+static void tap_method(PyObject *test, PyObject *name) {
+    OWNED *attributes = py_peek(test, "__dict__");
+    const char *text = PyUnicode_AsUTF8AndSize(name, NULL);
+    /* Tornado keeps a wrapper of its own there, which checks what the method returns. */
+    if (text && attributes && PyDict_Check(attributes) && !PyDict_GetItem(attributes, name))
+        tap_attribute(test, text, true);
 }
 
 void dropped_watch(PyObject *test) {
@@ -101,21 +119,27 @@ void dropped_watch(PyObject *test) {
         return;
     OWNED *method = PyObject_GetAttr((PyObject *)Py_TYPE(test), name);
     PyErr_Clear();
-    if (!is_function(method) || !(tapped_cell = find_cell(method, name, DECORATOR_DEPTH)))
-        return;
-    OWNED *function = py_peek(tapped_cell, "cell_contents");
-    tap = tap_new(function);
-    py_put(tapped_cell, "cell_contents", Py_XNewRef((PyObject *)tap));
+    bool is_bare = PyUnicode_CompareWithASCIIString(name, "runTest") == 0;
+    OWNED *bare = is_bare ? py_peek(test, "_testFunc") : NULL; /* of a FunctionTestCase */
+    OWNED *cell = py_is_function(method) ? find_cell(method, name, DECORATOR_DEPTH) : NULL;
+    if (cell)
+        tap_attribute(cell, "cell_contents", false);
+    else if (makes_generator(bare))
+        tap_attribute(test, "_testFunc", false);
+    else if (makes_generator(method))
+        tap_method(test, name);
+    PyErr_Clear();
 }
 
 bool dropped_finish(void) {
-    OWNED *cell = tapped_cell;
-    OWNED *ended = (PyObject *)tap;
-    const Tap *last = tap;
-    tapped_cell = NULL;
-    tap = NULL;
-    if (!last)
+    const Tap *tap = tapped.tap;
+    if (!tap)
         return false;
-    py_put(cell, "cell_contents", Py_NewRef(last->function));
-    return last->generator && last_instruction(last->generator) == last->first_instruction;
+    OWNED *holder = tapped.holder;
+    OWNED *name = tapped.name;
+    OWNED *ended = (PyObject *)tap;
+    tapped.tap = NULL;
+    if (PyObject_SetAttr(holder, name, tapped.was_inherited ? NULL : tap->function) != 0)
+        PyErr_Clear();
+    return tap->generator && last_instruction(tap->generator) == tap->first_instruction;
 }

@@ -40,13 +40,24 @@ static void set_main(PyObject *unittest) {
     py_put(main, "__package__", PyUnicode_FromString("unittest"));
 }
 
+static void remove_item(const char *module_name, const char *mapping_name, const char *key) {
+    OWNED *module = py_loaded(module_name);
+    OWNED *mapping = py_peek(module, mapping_name);
+    if (mapping && PyMapping_DelItemString(mapping, key) != 0)
+        PyErr_Clear();
+}
+
 void environment_start(void) {
+    /* Python 3.13 shows the text of -c as the source of all that exec runs. */
+    remove_item("linecache", "cache", "<string>");
     set_path();
     set_argv();
     OWNED *unittest = PyImport_ImportModule("unittest");
     if (!unittest)
         problem_fatal("import unittest");
     set_main(unittest);
+    if (settings.flags & WORKER_HIDES_SEED)
+        remove_item("os", "environ", "PYTHONHASHSEED");
 }
 
 /* Before 3.12, unittest shows each of its own deprecated aliases once a module. */

@@ -65,6 +65,7 @@ static bool call_suite(const char *method, PyObject *test, PyObject *previous) {
     bool returned = py_done(test ? PyObject_CallFunctionObjArgs(bound, test, result, NULL)
                                  : PyObject_CallFunctionObjArgs(bound, result, NULL));
     problem_report_pending(NO_INDEX);
+    result_settle();
     return returned;
 }
 

@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 
 #include "core/base/file.h"
 #include "platform/linux.h"
+#include "python/state/snapshot.h"
 #include "python/worker/hooks.h"
+#include "python/worker/removal.h"
 #include "python/worker/threads.h"
 
 static Indexes baseline_descriptors;
@@ -29,29 +32,8 @@ static PyObject *note_entropy(PyObject *original, PyObject *args) {
     return PyObject_CallObject(original, args);
 }
 
-/* Whether a function bears `name`, or its code uses it. */
-static bool involves(PyObject *function, const char *name) {
-    AUTO_BUF Buf own = {0};
-    py_add_attribute(&own, function, "__name__");
-    OWNED *code = py_peek(function, "__code__");
-    OWNED *used = py_peek(code, "co_names");
-    OWNED *wanted = PyUnicode_FromString(name);
-    return !strcmp(buf_text(&own), name) ||
-           (used && PyTuple_Check(used) && PySequence_Contains(used, wanted) > 0);
-}
-
-static bool removes_files(PyObject *function) {
-    static const char *const removers[] = {"unlink", "rmdir", "removedirs", "rmtree"};
-    for (size_t i = 0; i < COUNT_OF(removers); i++)
-        if (involves(function, removers[i]))
-            return true;
-    /* Lists and sets have a `remove` too. */
-    return involves(function, "remove") &&
-           (PyCFunction_Check(function) || involves(function, "os"));
-}
-
 static PyObject *note_exit_handler(PyObject *original, PyObject *args, PyObject *keywords) {
-    cleans_up_files |= PyTuple_Size(args) > 0 && removes_files(PyTuple_GetItem(args, 0));
+    cleans_up_files |= PyTuple_Size(args) > 0 && removal_in(PyTuple_GetItem(args, 0));
     return PyObject_Call(original, args, keywords);
 }
 
@@ -107,6 +89,15 @@ static bool has_children(void) {
     return waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
+static bool has_timers(void) {
+    static const int kinds[] = {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF};
+    struct itimerval timer;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (getitimer(kinds[i], &timer) == 0 && timerisset(&timer.it_value))
+            return true;
+    return false;
+}
+
 /* Forks share a descriptor's offset and its peer; neither matters to these. */
 static bool is_harmless(uint32_t fd) {
     vec_each (known, &baseline_descriptors)
@@ -160,7 +151,19 @@ static bool is_special(PyObject *key) {
             PyUnicode_ReadChar(key, 1) == '_');
 }
 
-/* Looks through a module's or a class's attributes, and those of the module's classes. */
+/* A library's objects that note the process id do so in order to cope with forks. */
+static bool is_worth_a_look(PyObject *value) {
+    PyTypeObject *type = PyType_Check(value) ? (PyTypeObject *)value : Py_TYPE(value);
+    if (!(PyType_GetFlags(type) & Py_TPFLAGS_HEAPTYPE) || PyModule_Check(value))
+        return false;
+    const char *home =
+        PyType_Check(value) ? "" : native_text(native_item(native_class_dict(type), "__module__"));
+    return PyType_Check(value) ||
+           (native_module(home) && module_origin(home, native_module(home)) == ORIGIN_PROJECT);
+}
+
+/* Looks through a module's or a class's attributes, and those of the module's classes and objects.
+ */
 static bool holds_pid(PyObject *owner, PyObject *path_type, const char *pid, Buf *where) {
     OWNED *attributes = PyObject_GenericGetDict(owner, NULL);
     PyErr_Clear();
@@ -168,9 +171,8 @@ static bool holds_pid(PyObject *owner, PyObject *path_type, const char *pid, Buf
     for (Py_ssize_t i = 0; attributes && PyDict_Next(attributes, &i, &key, &value);) {
         if (is_special(key))
             continue;
-        bool is_class = PyType_Check(value) && !PyType_Check(owner) &&
-                        PyType_GetFlags((PyTypeObject *)value) & Py_TPFLAGS_HEAPTYPE;
-        if (is_class && holds_pid(value, path_type, pid, where))
+        if (PyModule_Check(owner) && is_worth_a_look(value) &&
+            holds_pid(value, path_type, pid, where))
             return true;
         if (is_made_from_pid(value, path_type, pid)) {
             py_add_str(where, key);
@@ -200,6 +202,7 @@ const char *hazards_shared_resource(void) {
     return hooks_hold_resources() ? "each process has its own set-up"
            : has_threads()        ? "importing started threads"
            : has_children()       ? "importing started processes"
+           : has_timers()         ? "importing set a timer"
            : has_connections()    ? "importing opened connections or files"
            : linux_own_shared_mappings() > baseline_mappings
                ? "importing made shared memory or semaphores"
@@ -220,8 +223,9 @@ Hazard hazards_judge(Buf *why) {
         buf_add_text(why, "importing drew random numbers");
     if (why->length || has_pid_in_a_name(why))
         return HAZARD_NAMES;
+    cleans_up_files |= removal_is_pending();
     if (cleans_up_files)
-        buf_add_text(why, "an exit handler removes files that they would share");
+        buf_add_text(why, "a clean-up removes files that they would share");
     return cleans_up_files ? HAZARD_FILES : HAZARD_NONE;
 }
 

@@ -116,9 +116,32 @@ void py_put(PyObject *object, const char *name, PyObject *value) {
     Py_XDECREF(value);
 }
 
+bool py_is_from(PyObject *function, const char *module) {
+    OWNED *globals = py_peek(function, "__globals__");
+    AUTO_BUF Buf home = {0};
+    if (globals && PyDict_Check(globals))
+        py_add_str(&home, PyDict_GetItemString(globals, "__name__"));
+    return str_starts_with(buf_str(&home), module);
+}
+
+bool py_uses_name(PyObject *function, const char *name) {
+    OWNED *code = py_peek(function, "__code__");
+    OWNED *used = py_peek(code, "co_names");
+    OWNED *wanted = interned(name);
+    return used && PyTuple_Check(used) && PySequence_Contains(used, wanted) > 0;
+}
+
+bool py_is_function(PyObject *object) {
+    static PyObject *function_type;
+    if (!function_type)
+        function_type = py_import("types", "FunctionType");
+    return object && (PyObject *)Py_TYPE(object) == function_type;
+}
+
 PyObject *py_hook(PyObject *object, PyMethodDef *hook) {
     PyObject *old = py_peek(object, hook->ml_name);
+    OWNED *home = py_peek(old, "__module__");
     if (old)
-        py_put(object, hook->ml_name, PyCFunction_New(hook, old));
+        py_put(object, hook->ml_name, PyCFunction_NewEx(hook, old, home));
     return old;
 }

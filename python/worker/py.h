@@ -48,6 +48,13 @@ void py_add_attribute(Buf *out, PyObject *object, const char *name);
 long py_number(PyObject *object, const char *name, long otherwise);
 /* Sets an attribute to `value`, a new reference that it consumes. Sets no exception. */
 void py_put(PyObject *object, const char *name, PyObject *value);
+/* Whether it is a function written in Python, or a method, from a module whose name starts so.
+ * These three take NULL, and set no exception. */
+bool py_is_from(PyObject *function, const char *module);
+/* Whether such a function's code uses a global or an attribute of that name. */
+bool py_uses_name(PyObject *function, const char *name);
+/* Exactly a function, on which a look-up runs none of the user's code. */
+bool py_is_function(PyObject *object);
 /* Replaces the attribute that `hook` is named after with that C function, which receives the old
  * value as `self`. Returns the old value, or NULL with no exception set. */
 PyObject *py_hook(PyObject *object, PyMethodDef *hook);

@@ -3,39 +3,118 @@
 #include "python/worker/problem.h"
 #include "python/worker/settings.h"
 
+/* The lists in which unittest's result keeps what fails a run. */
+static struct {
+    const char *name;
+    Outcome outcome;
+    Py_ssize_t accounted, at_start; /* lengths: as far as it is reported, and when the test began */
+} troubles[] = {{"failures", OUTCOME_FAILURE},
+                {"errors", OUTCOME_ERROR},
+                {"unexpectedSuccesses", OUTCOME_FAILURE}};
+
 static PyObject *result;
 static const ResultWatcher *watching;
 static bool succeeded;
+static bool is_customised; /* the user has patched unittest's result classes */
 
-static void hear_of(PyObject *test) {
-    link_end_stray();
+static Py_ssize_t length_of(PyObject *list) {
+    return list && PyList_Check(list) ? PyList_Size(list) : 0;
+}
+
+static void report_added(PyObject *entry, Outcome outcome) {
+    AUTO_BUF Buf text = {0};
+    bool is_pair = PyTuple_Check(entry) && PyTuple_Size(entry) == 2;
+    py_add_str(&text, is_pair ? PyTuple_GetItem(entry, 1) : entry);
+    problem_report_text(outcome, "AddedToResult", buf_str(&text));
+}
+
+/* Catches up with the lists; `reports` is false for entries that were reported as they came. */
+static void account(bool reports) {
+    for (size_t i = 0; i < COUNT_OF(troubles); i++) {
+        OWNED *list = py_peek(result, troubles[i].name);
+        for (Py_ssize_t at = troubles[i].accounted; reports && at < length_of(list); at++)
+            report_added(PyList_GetItem(list, at), troubles[i].outcome);
+        troubles[i].accounted = length_of(list);
+    }
+}
+
+void result_settle(void) {
+    account(true);
+    for (size_t i = 0; i < COUNT_OF(troubles); i++)
+        troubles[i].at_start = troubles[i].accounted;
+}
+
+/* A test's own `run` may retry it, after taking its failure out of the lists. */
+static bool was_retracted(void) {
+    bool has_shrunk = false;
+    for (size_t i = 0; i < COUNT_OF(troubles); i++) {
+        OWNED *list = py_peek(result, troubles[i].name);
+        if (length_of(list) != troubles[i].at_start)
+            return false;
+        has_shrunk |= troubles[i].accounted > troubles[i].at_start;
+    }
+    return has_shrunk;
+}
+
+/* False in a forked child, whose copy of the result is its own affair. */
+static bool hear_of(PyObject *test) {
     if (watching)
         watching->mentioned(test);
+    return !link_is_stray();
 }
 
-/* unittest's own startTest and stopTest swap sys.stdout, which only -b asks for. */
-static PyObject *pass_on_if_buffered(PyObject *original, PyObject *test) {
-    return settings.flags & WORKER_BUFFER ? PyObject_CallFunctionObjArgs(original, test, NULL)
-                                          : py_none();
+/* Calls unittest's own method where that matters, since it costs a tenth of a trivial test. */
+static PyObject *pass_on(PyObject *original, PyObject *args, PyObject *keywords, bool matters) {
+    if (!matters && !is_customised && !link_is_stray())
+        return py_none();
+    if (!link_is_stray())
+        account(true);
+    PyObject *returned = PyObject_Call(original, args, keywords);
+    if (returned)
+        account(false);
+    return returned;
 }
 
-static PyObject *start_test(PyObject *original, PyObject *test) {
-    hear_of(test);
-    return pass_on_if_buffered(original, test);
+#define PARSE(format, ...)                                                                         \
+    PyArg_ParseTupleAndKeywords(args, keywords, format, (char **)parameters, __VA_ARGS__)
+
+static const char *const only_test[] = {"test", NULL};
+
+static PyObject *start_test(PyObject *original, PyObject *args, PyObject *keywords) {
+    const char *const *parameters = only_test;
+    PyObject *test;
+    if (!PARSE("O", &test))
+        return NULL;
+    if (hear_of(test) && outcome_is_bad(activity_outcome()) && was_retracted()) {
+        account(false);
+        activity_retry();
+    }
+    long before = py_number(result, "testsRun", 0);
+    /* unittest's own startTest and stopTest swap sys.stdout, which only -b asks for. */
+    PyObject *returned = pass_on(original, args, keywords, settings.flags & WORKER_BUFFER);
+    if (returned)
+        py_put(result, "testsRun", PyLong_FromLong(before + 1));
+    return returned;
 }
 
-static PyObject *stop_test(PyObject *original, PyObject *test) {
-    link_end_stray();
-    PyObject *returned = pass_on_if_buffered(original, test);
-    if (returned && watching)
+static PyObject *stop_test(PyObject *original, PyObject *args, PyObject *keywords) {
+    const char *const *parameters = only_test;
+    PyObject *test;
+    if (!PARSE("O", &test))
+        return NULL;
+    PyObject *returned = pass_on(original, args, keywords, settings.flags & WORKER_BUFFER);
+    if (returned && watching && !link_is_stray())
         watching->stopped(test);
     return returned;
 }
 
-static PyObject *add_success(UNUSED PyObject *original, PyObject *test) {
-    hear_of(test);
-    succeeded = true;
-    return py_none();
+static PyObject *add_success(PyObject *original, PyObject *args, PyObject *keywords) {
+    const char *const *parameters = only_test;
+    PyObject *test;
+    if (!PARSE("O", &test))
+        return NULL;
+    succeeded = hear_of(test);
+    return pass_on(original, args, keywords, false);
 }
 
 /* The exception of an exc_info tuple; frameworks sometimes pass a look-alike. */
@@ -57,96 +136,119 @@ static void record(Outcome outcome, PyObject *test, PyObject *part, PyObject *in
     if (part != test || activity_current() != ACTIVITY_TEST)
         py_add_str(&heading, part);
     OWNED *exception = exception_of(info);
+    if (watching && watching->takes(outcome, exception, buf_str(&heading)))
+        return;
     OWNED *text = problem_report(NO_INDEX, outcome, exception, test, buf_str(&heading));
     /* Some tearDown methods look in these lists to learn whether their test failed. */
     OWNED *list = py_peek(result, outcome == OUTCOME_FAILURE ? "failures" : "errors");
-    py_try(list && text ? PyObject_CallMethod(list, "append", "((OO))", part, text) : NULL);
+    account(true);
+    if (list && text && !is_customised)
+        py_try(PyObject_CallMethod(list, "append", "((OO))", part, text));
+    PyErr_Clear();
+    account(false);
     py_put(result, "_mirrorOutput", Py_NewRef(Py_True));
     if (settings.flags & WORKER_FAILFAST && !settings.retries)
         py_put(result, "shouldStop", Py_NewRef(Py_True));
 }
 
-static PyObject *add_trouble(Outcome outcome, PyObject *args) {
+static PyObject *add_trouble(Outcome outcome, PyObject *original, PyObject *args,
+                             PyObject *keywords) {
+    static const char *const parameters[] = {"test", "err", NULL};
     PyObject *test, *info;
-    if (!PyArg_ParseTuple(args, "OO", &test, &info))
+    if (!PARSE("OO", &test, &info))
         return NULL;
-    hear_of(test);
-    record(outcome, test, test, info);
-    return py_none();
+    if (hear_of(test))
+        record(outcome, test, test, info);
+    return pass_on(original, args, keywords, false);
 }
 
-static PyObject *add_error(UNUSED PyObject *original, PyObject *args) {
-    return add_trouble(OUTCOME_ERROR, args);
+static PyObject *add_error(PyObject *original, PyObject *args, PyObject *keywords) {
+    return add_trouble(OUTCOME_ERROR, original, args, keywords);
 }
 
-static PyObject *add_failure(UNUSED PyObject *original, PyObject *args) {
-    return add_trouble(OUTCOME_FAILURE, args);
+static PyObject *add_failure(PyObject *original, PyObject *args, PyObject *keywords) {
+    return add_trouble(OUTCOME_FAILURE, original, args, keywords);
 }
 
-static PyObject *add_subtest(UNUSED PyObject *original, PyObject *args) {
+static PyObject *add_subtest(PyObject *original, PyObject *args, PyObject *keywords) {
+    static const char *const parameters[] = {"test", "subtest", "err", NULL};
     PyObject *test, *subtest, *info;
-    if (!PyArg_ParseTuple(args, "OOO", &test, &subtest, &info))
+    if (!PARSE("OOO", &test, &subtest, &info))
         return NULL;
-    hear_of(test);
-    if (info != Py_None) {
+    if (hear_of(test) && info != Py_None) {
         OWNED *exception = exception_of(info);
         OWNED *failure = py_peek(test, "failureException");
         bool failed = failure && PyErr_GivenExceptionMatches(exception, failure);
         record(failed ? OUTCOME_FAILURE : OUTCOME_ERROR, test, subtest, info);
     }
-    return py_none();
+    return pass_on(original, args, keywords, false);
 }
 
-static PyObject *add_skip(PyObject *original, PyObject *args) {
+static PyObject *add_skip(PyObject *original, PyObject *args, PyObject *keywords) {
+    static const char *const parameters[] = {"test", "reason", NULL};
     PyObject *test, *reason;
-    if (!PyArg_ParseTuple(args, "OO", &test, &reason))
+    if (!PARSE("OO", &test, &reason))
         return NULL;
-    hear_of(test);
     AUTO_BUF Buf text = {0};
     py_add_str(&text, reason);
-    problem_report_text(OUTCOME_SKIPPED, "", buf_str(&text));
-    return PyObject_CallObject(original, args);
+    if (hear_of(test))
+        problem_report_text(OUTCOME_SKIPPED, "", buf_str(&text));
+    return pass_on(original, args, keywords, true);
 }
 
-static PyObject *add_expected_failure(UNUSED PyObject *original, PyObject *args) {
-    PyObject *test, *info, *extra;
-    if (!PyArg_ParseTuple(args, "OO|O", &test, &info, &extra))
+/* Twisted passes these two an extra argument, which unittest's own do not take. */
+static PyObject *add_expected_failure(PyObject *original, PyObject *args, PyObject *keywords) {
+    static const char *const parameters[] = {"test", "err", "todo", NULL};
+    PyObject *test, *info, *extra = NULL;
+    if (!PARSE("OO|O", &test, &info, &extra))
         return NULL;
-    hear_of(test);
     AUTO_BUF Buf text = {0};
     OWNED *exception = exception_of(info);
     buf_add_text(&text, "expected failure: ");
     problem_summarize(&text, exception);
-    problem_report_text(OUTCOME_SKIPPED, "expected-failure", buf_str(&text));
-    return py_none();
+    if (hear_of(test))
+        problem_report_text(OUTCOME_SKIPPED, "expected-failure", buf_str(&text));
+    return extra ? py_none() : pass_on(original, args, keywords, false);
 }
 
-static PyObject *add_unexpected_success(UNUSED PyObject *original, PyObject *args) {
-    PyObject *test, *extra;
-    if (!PyArg_ParseTuple(args, "O|O", &test, &extra))
+static PyObject *add_unexpected_success(PyObject *original, PyObject *args, PyObject *keywords) {
+    static const char *const parameters[] = {"test", "todo", NULL};
+    PyObject *test, *extra = NULL;
+    if (!PARSE("O|O", &test, &extra))
         return NULL;
-    hear_of(test);
-    problem_report_text(OUTCOME_FAILURE, "unexpected-success",
-                        str("unexpected success: the test is marked as an expected failure"));
-    return py_none();
+    if (hear_of(test))
+        problem_report_text(OUTCOME_FAILURE, "unexpected-success",
+                            str("unexpected success: the test is marked as an expected failure"));
+    return extra ? py_none() : pass_on(original, args, keywords, true);
 }
 
-static PyObject *ignore(UNUSED PyObject *original, UNUSED PyObject *args) {
-    return py_none();
+static PyObject *add_duration(PyObject *original, PyObject *args, PyObject *keywords) {
+    return pass_on(original, args, keywords, false);
 }
+
+#define METHOD(name, function)                                                                     \
+    { name, PY_FUNCTION(function), METH_VARARGS | METH_KEYWORDS }
 
 static PyMethodDef methods[] = {
-    {"startTest", start_test, METH_O},
-    {"stopTest", stop_test, METH_O},
-    {"addSuccess", add_success, METH_O},
-    {"addError", add_error, METH_VARARGS},
-    {"addFailure", add_failure, METH_VARARGS},
-    {"addSubTest", add_subtest, METH_VARARGS},
-    {"addSkip", add_skip, METH_VARARGS},
-    {"addExpectedFailure", add_expected_failure, METH_VARARGS},
-    {"addUnexpectedSuccess", add_unexpected_success, METH_VARARGS},
-    {"addDuration", ignore, METH_VARARGS},
+    METHOD("startTest", start_test),
+    METHOD("stopTest", stop_test),
+    METHOD("addSuccess", add_success),
+    METHOD("addError", add_error),
+    METHOD("addFailure", add_failure),
+    METHOD("addSubTest", add_subtest),
+    METHOD("addSkip", add_skip),
+    METHOD("addExpectedFailure", add_expected_failure),
+    METHOD("addUnexpectedSuccess", add_unexpected_success),
+    METHOD("addDuration", add_duration),
 };
+
+static void take_over(PyMethodDef *method) {
+    OWNED *base = py_import("unittest", "TestResult");
+    OWNED *inherited = py_peek(base, method->ml_name);
+    OWNED *original = py_hook(result, method);
+    is_customised |=
+        original && !(py_is_from(original, "unittest.") && py_is_from(inherited, "unittest."));
+}
 
 PyObject *result_object(void) {
     if (result)
@@ -158,13 +260,30 @@ PyObject *result_object(void) {
     if (!result)
         problem_fatal("make a TestResult");
     for (size_t i = 0; i < COUNT_OF(methods); i++)
-        py_try(py_hook(result, &methods[i]));
+        take_over(&methods[i]);
     py_put(result, "buffer", PyBool_FromLong(settings.flags & WORKER_BUFFER));
     py_put(result, "failfast", PyBool_FromLong(settings.flags & WORKER_FAILFAST));
     py_put(result, "tb_locals", PyBool_FromLong(settings.flags & WORKER_LOCALS));
     /* No suite is the outermost one, so none closes fixtures when it ends. */
     py_put(result, "_testRunEntered", Py_NewRef(Py_True));
     return result;
+}
+
+void result_start_run(void) {
+    activity_begin(ACTIVITY_HOOK, NO_INDEX, str("startTestRun"));
+    if (!py_done(PyObject_CallMethod(result_object(), "startTestRun", NULL)))
+        problem_fatal("call the result's startTestRun");
+    activity_end(0);
+}
+
+void result_stop_run(void) {
+    if (!result)
+        return;
+    activity_begin(ACTIVITY_HOOK, NO_INDEX, str("stopTestRun"));
+    py_done(PyObject_CallMethod(result, "stopTestRun", NULL));
+    problem_report_pending(NO_INDEX);
+    result_settle();
+    activity_end(0);
 }
 
 void result_watch(const ResultWatcher *watcher) {

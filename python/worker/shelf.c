@@ -5,6 +5,7 @@
 #include "python/worker/fixtures.h"
 #include "python/worker/hooks.h"
 #include "python/worker/problem.h"
+#include "python/worker/suite.h"
 
 typedef struct {
     uint32_t first, last;
@@ -21,7 +22,7 @@ typedef struct {
 typedef struct {
     PyObject *type, *home;
     Buf name;
-    bool has_plain_id, is_failed_import, is_skipped_import;
+    bool is_failed_import, is_skipped_import;
 } Kind;
 
 static VEC(Shelved) tests;
@@ -50,13 +51,6 @@ static PyObject *home_of(PyObject *suite, PyObject *otherwise) {
     return noted ? PyTuple_GetItem(noted, 1) : otherwise;
 }
 
-static bool inherits(PyObject *type, const char *method, const char *base_name) {
-    OWNED *base = py_import("unittest", base_name);
-    OWNED *theirs = py_peek(type, method);
-    OWNED *original = py_peek(base, method);
-    return theirs == original;
-}
-
 static void describe_kind(void) {
     AUTO_BUF Buf name = {0}, module = {0}, home = {0};
     id_spell(&name, buf_str(&kind.name));
@@ -76,7 +70,6 @@ static void learn_kind(PyObject *test, PyObject *home) {
     kind.home = home;
     buf_clear(&kind.name);
     fixtures_add_class_name(&kind.name, type);
-    kind.has_plain_id = inherits(type, "id", "TestCase");
     kind.is_failed_import = !strcmp(kind.name.at, "unittest.loader._FailedTest");
     kind.is_skipped_import = !strcmp(kind.name.at, "unittest.loader.ModuleSkipped");
     if (describes)
@@ -113,7 +106,7 @@ void shelf_add_stub(Str name, PyObject *exception) {
     if (describes && strstr(buf_text(&why), "attempted relative import"))
         activity_notice(NO_INDEX, "a relative import failed: name the project's top-level folder "
                                   "with -t, as in 'ostraka run tests -t .'");
-    file_under(name, (Shelved){Py_NewRef(exception), true, .suite = NO_INDEX},
+    file_under(name, (Shelved){Py_NewRef(exception), .is_stub = true, .suite = NO_INDEX},
                ENTRY_STUB | (broken ? ENTRY_BROKEN : 0), buf_str(&why));
 }
 
@@ -130,17 +123,27 @@ static void add_stand_in(PyObject *test, Place place) {
     shelf_add_stub(place.name.length && !place.home ? place.name : buf_str(&name), exception);
 }
 
+/* testtools and testscenarios set `id` on the instance. */
+static bool has_plain_id(PyObject *test) {
+    static PyObject *plain;
+    OWNED *method = py_peek(test, "id");
+    OWNED *function = py_peek(method, "__func__");
+    OWNED *name = function && !plain ? py_peek(function, "__qualname__") : NULL;
+    if (name && PyUnicode_Check(name) && !PyUnicode_CompareWithASCIIString(name, "TestCase.id") &&
+        py_is_from(function, "unittest.case"))
+        plain = Py_NewRef(function);
+    return function && function == plain;
+}
+
 static void add_id(Buf *id, PyObject *test) {
-    static PyObject *method_name;
-    if (!method_name)
-        method_name = PyUnicode_InternFromString("_testMethodName");
     /* Calling TestCase.id would cost a twentieth of a trivial test. */
-    OWNED *part = kind.has_plain_id ? PyObject_GetAttr(test, method_name)
-                                    : PyObject_CallMethod(test, "id", NULL);
+    bool is_plain = has_plain_id(test);
+    OWNED *part =
+        is_plain ? py_peek(test, "_testMethodName") : PyObject_CallMethod(test, "id", NULL);
     PyErr_Clear();
-    if (kind.has_plain_id || !part)
+    if (is_plain || !part)
         buf_add_str(id, buf_str(&kind.name));
-    if (kind.has_plain_id && part)
+    if (is_plain && part)
         buf_add_char(id, '.');
     if (part)
         py_add_str(id, part);
@@ -161,22 +164,6 @@ static void add_test(PyObject *test, Place place) {
         hooks_describe_marks(test);
 }
 
-static bool holds_exactly(PyObject *suite, PyObject *children) {
-    OWNED *held = py_peek(suite, "_tests");
-    bool same = held && PyList_Check(held) && PyList_Size(held) == PyList_Size(children);
-    for (Py_ssize_t i = 0; same && i < PyList_Size(held); i++)
-        same = PyList_GetItem(held, i) == PyList_GetItem(children, i);
-    return same;
-}
-
-/* Whether a suite does something around its tests. An `__iter__` that instead makes or reorders
- * them has done its work by now. */
-static bool wraps(PyObject *suite, PyObject *children) {
-    PyObject *type = (PyObject *)Py_TYPE(suite);
-    return !inherits(type, "run", "TestSuite") || !inherits(type, "__call__", "TestSuite") ||
-           (!inherits(type, "__iter__", "TestSuite") && holds_exactly(suite, children));
-}
-
 static void add_tree(PyObject *node, Place place) {
     bool known_leaf = (PyObject *)Py_TYPE(node) == kind.type;
     OWNED *iterator = known_leaf ? NULL : PyObject_GetIter(node);
@@ -185,13 +172,15 @@ static void add_tree(PyObject *node, Place place) {
         add_test(node, place);
         return;
     }
+    OWNED *members = suite_members(node, iterator);
     OWNED *children = PyList_New(0);
     for (PyObject *child; (child = PyIter_Next(iterator)); Py_DECREF(child))
         PyList_Append(children, child);
     OWNED *exception = py_catch();
-    if ((place.suite != NO_INDEX || wraps(node, children)) &&
-        PyObject_HasAttrString(node, "_tests")) {
-        vec_push(&suites, (ShelvedSuite){Py_NewRef(node), place.suite});
+    if (!PyList_Size(children) && suite_adds_tests(node)) {
+        add_test(node, place);
+    } else if (members && (place.suite != NO_INDEX || suite_wraps(node, members, children))) {
+        vec_push(&suites, (ShelvedSuite){Py_NewRef(node), Py_NewRef(members), place.suite});
         place.suite = (uint32_t)suites.count - 1;
     }
     place.home = home_of(node, place.home);
@@ -232,9 +221,16 @@ uint32_t shelf_find(Str id) {
     return number == NO_INDEX ? NO_INDEX : alike.at[number].first;
 }
 
+void shelf_drop(uint32_t index) {
+    Py_CLEAR(tests.at[index].test);
+    Py_CLEAR(tests.at[index].pristine);
+}
+
 void shelf_release(void) {
-    vec_each (shelved, &tests)
-        Py_CLEAR(shelved->test);
-    vec_each (shelved, &suites)
+    for (uint32_t i = 0; i < tests.count; i++)
+        shelf_drop(i);
+    vec_each (shelved, &suites) {
         Py_CLEAR(shelved->suite);
+        Py_CLEAR(shelved->members);
+    }
 }

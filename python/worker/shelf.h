@@ -7,7 +7,8 @@
 #include "core/base/names.h"
 
 typedef struct {
-    PyObject *test; /* or, for a stub, the exception that loading raised; NULL once released */
+    PyObject *test;     /* or, for a stub, the exception that loading raised; NULL once released */
+    PyObject *pristine; /* its attributes before it first ran, if it may run again; or NULL */
     bool is_stub;
     uint32_t id;
     uint32_t next_alike; /* the next test with the same id, or NO_INDEX */
@@ -17,7 +18,8 @@ typedef struct {
 /* A suite with its own `run`, or one inside such a suite. */
 typedef struct {
     PyObject *suite;
-    uint32_t parent; /* or NO_INDEX */
+    PyObject *members; /* the list that it takes its tests from */
+    uint32_t parent;   /* or NO_INDEX */
 } ShelvedSuite;
 
 /* Whether ostraka is sent a description of each test that is added. */
@@ -35,4 +37,6 @@ const ShelvedSuite *shelf_suite(uint32_t index);
 Str shelf_id(uint32_t index);
 /* The first test with that id, or NO_INDEX. */
 uint32_t shelf_find(Str id);
+/* Releases one test. */
+void shelf_drop(uint32_t index);
 void shelf_release(void);

@@ -6,6 +6,7 @@
 #include "python/worker/environment.h"
 #include "python/worker/fixtures.h"
 #include "python/worker/hooks.h"
+#include "python/worker/result.h"
 #include "python/worker/shelf.h"
 #include "python/worker/trial.h"
 #include "python/worker/wrapper.h"
@@ -130,6 +131,7 @@ uint32_t steps_run(void) {
     if (!has_begun) {
         hooks_before_tests();
         environment_enter_tests();
+        result_start_run();
     }
     has_begun = true;
     size_t next = 0;
@@ -158,5 +160,6 @@ void steps_finish(void) {
     PyErr_CheckSignals();
     PyErr_Clear();
     fixtures_close();
+    result_stop_run();
     environment_leave_tests();
 }

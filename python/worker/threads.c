@@ -14,6 +14,7 @@ enum {
 };
 
 static bool is_impatient, has_stubborn_threads;
+static PyObject *standing_hook; /* the user's threading.excepthook as the test began, or NULL */
 
 /* threading's dict of running threads, borrowed; NULL until something imports that module. */
 static PyObject *running_threads(void) {
@@ -73,6 +74,40 @@ static PyObject *on_thread_exception(PyObject *original, PyObject *details) {
     py_try(PyObject_CallFunctionObjArgs(original, details, NULL));
     report_uncaught(exception, thread);
     return py_none();
+}
+
+/* Takes the place of what a thread calls when it raises. */
+static PyObject *on_hidden_exception(PyObject *original, PyObject *thread) {
+    OWNED *type = NULL;
+    OWNED *exception = NULL;
+    OWNED *traceback = NULL;
+    PyErr_GetExcInfo(&type, &exception, &traceback);
+    OWNED *threading = py_loaded("threading");
+    OWNED *hook = py_peek(threading, "excepthook");
+    PyObject *returned = PyObject_CallFunctionObjArgs(original, thread, NULL);
+    if (returned && hook && hook == standing_hook)
+        report_uncaught(exception, thread);
+    return returned;
+}
+
+static PyObject *make_reporter(PyObject *original, UNUSED PyObject *nothing) {
+    static PyMethodDef reporter = {"invoke_excepthook", on_hidden_exception, METH_O};
+    OWNED *theirs = PyObject_CallNoArgs(original);
+    return theirs ? PyCFunction_New(&reporter, theirs) : NULL;
+}
+
+void threads_watch_hook(void) {
+    static PyMethodDef maker = {"_make_invoke_excepthook", make_reporter, METH_NOARGS};
+    static bool is_watching;
+    OWNED *threading = py_loaded("threading");
+    OWNED *hook = py_peek(threading, "excepthook");
+    Py_CLEAR(standing_hook);
+    if (!hook || (PyCFunction_Check(hook) && PyCFunction_GetFunction(hook) == on_thread_exception))
+        return;
+    standing_hook = Py_NewRef(hook);
+    if (!is_watching)
+        py_try(py_hook(threading, &maker));
+    is_watching = true;
 }
 
 /* Threads from the low-level _thread module report here. */
@@ -166,12 +201,19 @@ void threads_finish(void) {
     finish_children();
 }
 
+static void *exit_after_grace(UNUSED void *nothing) {
+    for (unsigned left = GRACE_SECONDS; left;)
+        left = sleep(left);
+    _exit(0);
+}
+
 void threads_exit_if_stuck(void) {
-    OWNED *sys = py_loaded("sys");
-    if (!has_stubborn_threads || py_number(sys, "hexversion", 0) < 0x030f0000)
+    if (!has_stubborn_threads)
         return;
     py_try(py_call("atexit", "_run_exitfuncs", "()"));
     capture_mark();
     fflush(NULL);
-    _exit(0);
+    pthread_t watchdog;
+    if (pthread_create(&watchdog, NULL, exit_after_grace, NULL) != 0)
+        _exit(0);
 }

@@ -7,6 +7,7 @@
 #include "python/worker/result.h"
 #include "python/worker/settings.h"
 #include "python/worker/shelf.h"
+#include "python/worker/threads.h"
 
 enum {
     DECORATOR_LIMIT = 100
@@ -14,7 +15,6 @@ enum {
 
 static Turn *current;
 static PyObject *current_test;
-static PyObject *pristine; /* its attributes before it ran, if it may run again */
 
 PyObject *turn_test(void) {
     return current_test;
@@ -60,23 +60,29 @@ void turn_begin(Turn *turn, PyObject *test) {
     turn->done = true;
     current_test = Py_NewRef(test);
     turn->address = test;
+    turn->type = Py_TYPE(test);
     result_take_success();
     activity_begin(ACTIVITY_TEST, turn->position, str(""));
     if (settings.flags & WORKER_LOCATIONS)
         send_location(current_test);
-    if (turn->keep || settings.retries)
-        pristine = pristine_copy(current_test);
+    /* Only now, since what the test left behind may still use its attributes. */
+    Shelved *shelved = shelf_at(turn->shelved);
+    pristine_restore(test, shelved->pristine);
+    if (!shelved->pristine && (turn->keep || settings.retries))
+        shelved->pristine = pristine_copy(test);
     dropped_watch(current_test);
+    threads_watch_hook();
 }
 
 static void retry_while_failing(PyObject *test) {
     for (int64_t i = 0; i < settings.retries; i++) {
         if (!outcome_is_bad(activity_outcome()) || link_channel()->stop)
             return;
-        pristine_restore(test, pristine);
+        pristine_restore(test, shelf_at(current->shelved)->pristine);
         result_take_success();
         activity_retry();
         call_test(test);
+        result_settle();
     }
 }
 
@@ -85,19 +91,17 @@ static void end(unsigned flags) {
     if (!current || is_retrying)
         return;
     is_retrying = true;
+    result_settle();
     retry_while_failing(current_test);
     is_retrying = false;
     if (dropped_finish() && activity_outcome() == OUTCOME_NONE && !(flags & END_PAUSED))
         problem_report_text(OUTCOME_ERROR, "BodyNeverRan",
-                            str("the test's body never ran: a decorator dropped its generator"));
+                            str("the test's body never ran: its generator was dropped"));
     if (outcome_is_bad(activity_outcome()) && !(settings.flags & WORKER_LOCATIONS))
         send_location(current_test);
     /* As under unittest, what a test holds is freed before the next one starts. */
-    if (current->keep)
-        pristine_restore(current_test, pristine);
-    else
-        Py_CLEAR(shelf_at(current->shelved)->test);
-    Py_CLEAR(pristine);
+    if (!current->keep)
+        shelf_drop(current->shelved);
     Py_CLEAR(current_test);
     current = NULL;
     activity_end(result_take_success() ? END_PASSED : flags);

@@ -10,7 +10,7 @@ typedef struct {
     uint32_t shelved;
     bool keep; /* the test object is needed again */
     bool done;
-    const void *address; /* of the test object, once it has begun */
+    const void *address, *type; /* of the test object, once it has begun; it may have been freed */
 } Turn;
 
 /* Opens the test's fixtures and runs it. */

@@ -11,6 +11,8 @@ static struct {
     size_t first_waiting;
 } group;
 
+static PyObject *original_teardown; /* TestSuite's, while a wrapper runs */
+
 /* The suite directly inside `outer` on the way to a test; NO_INDEX if `outer` holds the test. */
 static uint32_t suite_below(uint32_t outer, uint32_t shelved) {
     uint32_t below = NO_INDEX;
@@ -36,28 +38,49 @@ static Turn *waiting_turn(PyObject *test) {
 /* A suite may run a test again, or several at once. */
 static Turn *earlier_turn(PyObject *test) {
     for (size_t i = group.count; i--;)
-        if (group.turns[i].address == test)
+        if (group.turns[i].address == test && group.turns[i].type == Py_TYPE(test))
             return &group.turns[i];
     return NULL;
 }
 
-/* For a subtest or a fixture. It may have the address of a test that was freed. */
-static bool is_stand_in(PyObject *test) {
-    AUTO_BUF Buf type = {0};
-    py_add_attribute(&type, (PyObject *)Py_TYPE(test), "__name__");
-    return !strcmp(buf_text(&type), "_SubTest") || !strcmp(buf_text(&type), "_ErrorHolder");
+/* testscenarios runs copies of a test in its place. */
+static bool is_copy(PyObject *copy, PyObject *test) {
+    if (!test || Py_TYPE(copy) != Py_TYPE(test))
+        return false;
+    OWNED *its_name = py_peek(copy, "_testMethodName");
+    OWNED *name = py_peek(test, "_testMethodName");
+    return name && name == its_name;
+}
+
+static Turn *turn_of_copy(PyObject *copy) {
+    for (size_t i = group.first_waiting; i < group.count && !is_copy(copy, turn_test()); i++)
+        if (!group.turns[i].done && is_copy(copy, shelf_at(group.turns[i].shelved)->test))
+            return &group.turns[i];
+    return NULL;
 }
 
 static void on_mention(PyObject *test) {
-    if (test == turn_test() || is_stand_in(test))
+    if (test == turn_test())
         return;
     Turn *turn = waiting_turn(test);
-    if (!turn)
+    if (!turn && (turn = turn_of_copy(test)))
+        test = shelf_at(turn->shelved)->test;
+    if (!turn && !is_copy(test, turn_test()))
         turn = earlier_turn(test);
     if (!turn)
         return;
     turn_pause();
     turn_begin(turn, test);
+}
+
+/* As with a fixture, every test answers for the suite's own trouble, so that the count does not
+ * depend on the split. */
+static bool take_trouble(Outcome outcome, PyObject *exception, Str heading) {
+    if (activity_current() != ACTIVITY_NONE && activity_current() != ACTIVITY_SUITE)
+        return false;
+    for (size_t i = 0; i < group.count; i++)
+        py_try(problem_report(group.turns[i].position, outcome, exception, NULL, heading));
+    return true;
 }
 
 static void on_stop(PyObject *test) {
@@ -69,17 +92,49 @@ static void on_stop(PyObject *test) {
 
 /* TestSuite.run calls this first for each test. With the fixtures opened here, and so timed,
  * the calls that follow it find nothing to do. */
-static PyObject *before_test(UNUSED PyObject *original, PyObject *args) {
-    turn_end();
-    Turn *turn = PyTuple_Size(args) > 0 ? waiting_turn(PyTuple_GetItem(args, 0)) : NULL;
-    if (turn && !fixtures_open(shelf_at(turn->shelved)->test, turn->position))
+static PyObject *before_test(PyObject *suite, PyObject *args) {
+    static bool is_opening;
+    PyObject *test, *result;
+    if (!PyArg_ParseTuple(args, "OO", &test, &result))
+        return NULL;
+    if (result != result_object() || is_opening || link_is_stray())
+        return PyObject_CallFunctionObjArgs(original_teardown, suite, test, result, NULL);
+    Turn *turn = waiting_turn(test);
+    if (turn || !is_copy(test, turn_test()))
+        turn_end();
+    is_opening = true;
+    if (turn && !fixtures_open(test, turn->position))
         turn->done = true;
+    is_opening = false;
     return py_none();
 }
 
-/* A copy of the suite that holds only these tests, in this order. */
-static PyObject *rebuild(uint32_t suite, const Turn *turns, size_t count) {
+static void intercept_fixtures(bool intercepts) {
     static PyMethodDef hook = {"_tearDownPreviousClass", before_test, METH_VARARGS};
+    OWNED *type = py_import("unittest.suite", "TestSuite");
+    if (intercepts && !original_teardown)
+        original_teardown = py_peek(type, hook.ml_name);
+    if (original_teardown)
+        py_put(type, hook.ml_name,
+               intercepts ? PyDescr_NewMethod((PyTypeObject *)type, &hook)
+                          : Py_NewRef(original_teardown));
+}
+
+/* The suite itself, which tests may refer to, unless the order returns to it a second time. */
+static PyObject *holding(uint32_t index, PyObject *children) {
+    const ShelvedSuite *shelved = shelf_suite(index);
+    if (PyList_Size(shelved->members) == 0) {
+        PyList_SetSlice(shelved->members, 0, 0, children);
+        return Py_NewRef(shelved->suite);
+    }
+    PyObject *copy = py_call("copy", "copy", "(O)", shelved->suite);
+    if (copy)
+        py_put(copy, "_tests", Py_NewRef(children));
+    return copy;
+}
+
+/* The suite with only these tests, in this order. */
+static PyObject *refill(uint32_t suite, const Turn *turns, size_t count) {
     OWNED *children = PyList_New(0);
     for (size_t i = 0, end; i < count; i = end) {
         uint32_t below = suite_below(suite, turns[i].shelved);
@@ -87,34 +142,38 @@ static PyObject *rebuild(uint32_t suite, const Turn *turns, size_t count) {
             if (suite_below(suite, turns[end].shelved) != below)
                 break;
         OWNED *child = below == NO_INDEX ? Py_NewRef(shelf_at(turns[i].shelved)->test)
-                                         : rebuild(below, turns + i, end - i);
+                                         : refill(below, turns + i, end - i);
         if (!child || PyList_Append(children, child) != 0)
             return NULL;
     }
-    PyObject *copy = py_call("copy", "copy", "(O)", shelf_suite(suite)->suite);
-    if (copy) {
-        py_put(copy, "_tests", Py_NewRef(children));
-        py_try(py_hook(copy, &hook));
-    }
-    return copy;
+    return holding(suite, children);
+}
+
+static void empty_suites(const Turn *turns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t suite = shelf_at(turns[i].shelved)->suite; suite != NO_INDEX;
+             suite = shelf_suite(suite)->parent)
+            PyList_SetSlice(shelf_suite(suite)->members, 0, PY_SSIZE_T_MAX, NULL);
 }
 
 void wrapper_run(Turn *turns, size_t count) {
-    static const ResultWatcher watcher = {on_mention, on_stop};
+    static const ResultWatcher watcher = {on_mention, on_stop, take_trouble};
     group.turns = turns;
     group.count = count;
     group.first_waiting = 0;
     activity_begin(ACTIVITY_SUITE, turns->position, str(""));
     py_put(result_object(), "shouldStop", Py_NewRef(Py_False));
     result_watch(&watcher);
-    OWNED *suite = rebuild(wrapper_of(turns->shelved), turns, count);
+    empty_suites(turns, count);
+    intercept_fixtures(true);
+    OWNED *suite = refill(wrapper_of(turns->shelved), turns, count);
     OWNED *returned = suite ? PyObject_CallFunctionObjArgs(suite, result_object(), NULL) : NULL;
     OWNED *exception = returned ? NULL : py_catch();
     turn_end();
+    intercept_fixtures(false);
     result_watch(NULL);
+    result_settle();
     activity_end(0);
-    /* As with a fixture, every test answers for it, so that the count does not depend on the split.
-     */
     for (size_t i = 0; exception && i < count; i++)
         problem_report_raised(turns[i].position, exception);
 }

@@ -7,6 +7,7 @@
 #include "runner/process/pool.h"
 #include "runner/session/choice.h"
 #include "runner/session/execution.h"
+#include "runner/session/hash_seed.h"
 #include "runner/session/publish.h"
 
 #define RUN_OPTIONS                                                                                \
@@ -58,6 +59,9 @@ static Status run_tests(const Options *options, Error *error) {
     }
     AUTO(job_release) Job job = session_job(&session);
     job.is_shared = schedule.parallel > 1 || schedule.grows;
+    /* A run that is no part of a larger one is free to vary, as under unittest. */
+    if (!choice.is_listed && !choice.is_sharded)
+        hash_seed_use(choice.seed);
     bool has_work = !choice.is_listed || choice.ids.count || choice.has_gaps;
     if (!publish_prepare(options, error) ||
         (has_work && !session_discover(&session, job.is_shared, error)))

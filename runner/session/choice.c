@@ -6,6 +6,7 @@
 #include "core/run/arrange.h"
 #include "runner/ci/system.h"
 #include "runner/console/say.h"
+#include "runner/session/hash_seed.h"
 #include "runner/session/rerun.h"
 #include "runner/session/scratch.h"
 
@@ -20,7 +21,7 @@ bool parse_seed(const char *text, uint64_t *seed, Error *error) {
 static bool parse_order(Choice *choice, const char *text, Error *error) {
     static const char *const names[] = {[ORDER_REVERSE] = "reverse", "shuffle", "fast-first"};
     if (!text)
-        return true;
+        return parse_seed(NULL, &choice->seed, error);
     bool has_seed = str_starts_with(str(text), "shuffle:");
     Nearest nearest = {.word = text};
     for (OrderKind kind = ORDER_REVERSE; kind <= ORDER_FAST_FIRST; kind++) {
@@ -115,10 +116,12 @@ static bool read_ids(Choice *choice, const Options *options, const char *about, 
 }
 
 bool choice_read(Choice *choice, const Options *options, const char *about, Error *error) {
-    return parse_order(choice, options->order, error) &&
-           parse_shard(choice, options->shard, error) &&
-           split_by_parse(options->by, &choice->rule.by, error) &&
-           read_ids(choice, options, about, error) && read_timings(choice, options, error);
+    bool is_read = parse_order(choice, options->order, error) &&
+                   parse_shard(choice, options->shard, error) &&
+                   split_by_parse(options->by, &choice->rule.by, error) &&
+                   read_ids(choice, options, about, error) && read_timings(choice, options, error);
+    hash_seed_use_recorded(&choice->report);
+    return is_read;
 }
 
 Split choice_split(const Choice *choice, const Session *session, const Strings *ids,

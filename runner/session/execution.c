@@ -4,6 +4,7 @@
 #include "runner/console/notices.h"
 #include "runner/console/say.h"
 #include "runner/session/errand.h"
+#include "runner/session/hash_seed.h"
 #include "runner/session/test_files.h"
 
 enum {
@@ -69,9 +70,8 @@ static void add_provenance(const Session *session, Results *results) {
     results_add_property(results, "ostraka.python", origin->interpreter->executable);
     if (origin->version)
         results_add_property(results, "ostraka.python-version", origin->version);
-    const char *hash_seed = getenv("PYTHONHASHSEED");
-    if (hash_seed)
-        results_add_property(results, "ostraka.hash-seed", hash_seed);
+    if (hash_seed())
+        results_add_property(results, PROPERTY_HASH_SEED, hash_seed());
     for (size_t i = 0; results->cases.count && i < origin->imports.costs.count; i++) {
         const Cost *cost = &origin->imports.costs.at[i];
         results_add_cost(results, cost->kind, str(cost->name), cost->seconds, 1);

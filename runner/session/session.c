@@ -9,6 +9,7 @@
 #include "runner/ci/system.h"
 #include "runner/console/notices.h"
 #include "runner/process/pool.h"
+#include "runner/session/hash_seed.h"
 #include "runner/session/passed_over.h"
 #include "runner/session/scratch.h"
 
@@ -80,7 +81,8 @@ unsigned session_flags(const Session *session) {
     const Options *options = session->options;
     bool locations = options->locations || ci_wants_locations();
     return (options->failfast ? WORKER_FAILFAST : 0) | (options->buffer ? WORKER_BUFFER : 0) |
-           (options->locals ? WORKER_LOCALS : 0) | (locations ? WORKER_LOCATIONS : 0);
+           (options->locals ? WORKER_LOCALS : 0) | (locations ? WORKER_LOCATIONS : 0) |
+           (hash_seed_is_ours() ? WORKER_HIDES_SEED : 0);
 }
 
 static void write_settings(Session *session) {
@@ -145,6 +147,7 @@ static void suggest_targets(const Session *session) {
 
 bool session_start(Session *session, bool to_fork, Error *error) {
     Origin *origin = &session->origin;
+    hash_seed_use_shared();
     write_settings(session);
     origin->discover = DISCOVER_TESTS | DISCOVER_DESCRIBE | (to_fork ? DISCOVER_TO_FORK : 0);
     return origin_start(origin, error);

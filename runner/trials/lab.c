@@ -1,12 +1,12 @@
 #include "runner/trials/lab.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "core/base/clock.h"
 #include "runner/console/say.h"
 #include "runner/files/output.h"
+#include "runner/session/hash_seed.h"
 #include "runner/trials/bench.h"
 
 const Catalog *lab_catalog(const Lab *lab) {
@@ -36,8 +36,8 @@ static bool read_options(Lab *lab, const Options *options, const char *about, Er
         !parse_seed(options->seed ? options->seed : "0", &lab->findings.seed, error) ||
         !choice_read(&lab->choice, options, about, error))
         return false;
-    /* Forks share one hash seed anyway; fresh interpreters must agree with them. */
-    setenv("PYTHONHASHSEED", lab_keep(lab, "%" PRIu64, lab->findings.seed % UINT32_MAX), 0);
+    if (options->seed || !(lab->choice.is_listed || lab->choice.is_sharded))
+        hash_seed_use(lab->findings.seed);
     return output_prepare(options->json, OUTPUT_JSON, error) &&
            output_prepare(options->html, OUTPUT_HTML, error);
 }

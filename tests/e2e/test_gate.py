@@ -66,6 +66,21 @@ class Gate(Logged):
         self.write("all/b.xml", (self.dir / "all/a.xml").read_bytes())
         self.assertIn("same run", self.ostraka("merge", "all", 2, status=1).stderr)
 
+    def test_tests_made_from_a_set_are_the_same_in_every_process(self):
+        body = """
+        for i, word in enumerate({f"word{n}" for n in range(40)}):
+            def test(self, word=word): log(word); self.assertNotIn("PYTHONHASHSEED", os.environ)
+            locals()[f"test_{i}"] = test
+        del test
+        """
+        self.suite(body, head=LOG + "import uuid; NAME = uuid.uuid4()")
+        shards = [["run", "--shard", f"{i}/2"] for i in range(2)]
+        for commands in ([["gate", 3]], [["run", "-j", 3]], shards):
+            self.write("log", "")
+            for command in commands:
+                self.ostraka(*command)
+            self.assertEqual([len(self.logged(f"word{n}")) for n in range(40)], [1] * 40)
+
     def test_a_cold_cache_works(self):
         self.suite(MANY)
         self.assertIn(
@@ -82,6 +97,8 @@ class Gate(Logged):
             "threading.Thread(target=time.sleep, args=(99,), daemon=True).start()",
             "import socket; PAIR = socket.socketpair()",
             "DATA = open(__file__)",
+            "signal.alarm(999)",
+            "POOL = type('Pool', (), {})(); POOL.owner = str(os.getpid())",
             "import multiprocessing; SLOTS = multiprocessing.Semaphore(3)",
             "import mmap; BLOCK = mmap.mmap(-1, 10)",
             "NAME = f'scratch-{os.getpid()}'",
@@ -100,12 +117,14 @@ class Gate(Logged):
         for handler in (
             "os.remove, 'data'",
             "pathlib.Path('data').unlink",
+            "lambda: DATA.close()",
             "lambda: os.path.exists('data') and os.remove('data')",
         ):
             with self.subTest(handler):
                 head = (
                     f"import atexit, pathlib; open('data', 'w').close(); atexit.register({handler})"
                 )
+                head += "; DATA = type('D', (), {'close': lambda self: os.unlink('data')})()"
                 self.suite(body, head=head)
                 self.assertIn("runs alone", self.ostraka("gate", 5).stderr)
                 self.ostraka("run", "-j", 3)

@@ -1,0 +1,47 @@
+#include "python/worker/suite.h"
+
+static int keep_list(PyObject *referent, void *list) {
+    if (PyList_Check(referent))
+        *(PyObject **)list = referent;
+    return 0;
+}
+
+PyObject *suite_members(PyObject *suite, PyObject *iterator) {
+    PyObject *list = NULL;
+    /* A suite that stands in for another yields from that one's list. */
+    if (Py_TYPE(iterator) == &PyListIter_Type)
+        ((traverseproc)PyType_GetSlot(&PyListIter_Type, Py_tp_traverse))(iterator, keep_list,
+                                                                         (void *)&list);
+    if (list && Py_REFCNT(list) > 1)
+        return Py_NewRef(list);
+    OWNED *own = py_peek(suite, "_tests");
+    return own && PyList_Check(own) ? Py_NewRef(own) : NULL;
+}
+
+/* In a subclass, on the instance, or by a patch of TestSuite itself. */
+static bool overrides(PyObject *suite, const char *name) {
+    OWNED *method = py_peek(suite, name);
+    return method && !py_is_from(method, "unittest.suite");
+}
+
+static bool are_identical(PyObject *left, PyObject *right) {
+    bool same = PyList_Size(left) == PyList_Size(right);
+    for (Py_ssize_t i = 0; same && i < PyList_Size(left); i++)
+        same = PyList_GetItem(left, i) == PyList_GetItem(right, i);
+    return same;
+}
+
+bool suite_wraps(PyObject *suite, PyObject *members, PyObject *children) {
+    static const char *const methods[] = {"run", "__call__", "_handleClassSetUp",
+                                          "_handleModuleFixture"};
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        if (overrides(suite, methods[i]))
+            return true;
+    /* An __iter__ that makes or reorders the tests has done its work by now. */
+    return overrides(suite, "__iter__") && are_identical(members, children);
+}
+
+bool suite_adds_tests(PyObject *suite) {
+    OWNED *run = py_peek(suite, "run");
+    return py_uses_name(run, "addTest") || py_uses_name(run, "addTests");
+}

@@ -24,6 +24,14 @@ typedef enum {
     FILE_DELETED,
 } FileChange;
 
+static inline const char *file_state_before(FileChange change) {
+    return change == FILE_CREATED ? "absent" : "present";
+}
+
+static inline const char *file_state_after(FileChange change) {
+    return change == FILE_CREATED ? "created" : change == FILE_CHANGED ? "changed" : "deleted";
+}
+
 /* Within a view: reports each path that differs from the real folder, Python's bytecode caches
  * aside. A new folder is reported once, without its contents. */
 void overlay_changes(const Overlay *overlay,

@@ -11,6 +11,7 @@ worker_sources += \
 	python/worker/hooks.c python/worker/hooks.h \
 	python/worker/link.c python/worker/link.h \
 	python/worker/loader.c python/worker/loader.h \
+	python/worker/logs.c python/worker/logs.h \
 	python/worker/module.c \
 	python/worker/package.c python/worker/package.h \
 	python/worker/passed_over.c python/worker/passed_over.h \

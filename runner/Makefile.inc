@@ -44,6 +44,7 @@ runner_sources += \
 	runner/trials/checkpoints.c runner/trials/checkpoints.h \
 	runner/trials/describe.c runner/trials/describe.h \
 	runner/trials/hunt.c runner/trials/hunt.h \
+	runner/trials/hunt_alone.c \
 	runner/trials/hunt_imports.c \
 	runner/trials/hunt_pairs.c \
 	runner/trials/inquiry.c runner/trials/inquiry.h \

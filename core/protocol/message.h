@@ -58,11 +58,13 @@ typedef enum {
     SET_PRIVATE, /* a folder that trials have to themselves */
     SET_TOP,
     SET_PATTERN,
-    SET_PACKAGE,  /* the folder that holds the ostraka package */
-    SET_SETUP,    /* module:function */
-    SET_COVERAGE, /* the folder for its data */
-    SET_SUFFIX,   /* tells this process's databases from those of others */
-    SET_TRIAL,    /* makes this process a trial. text: where to mount an overlay, or empty */
+    SET_PACKAGE,      /* the folder that holds the ostraka package */
+    SET_SETUP,        /* module:function */
+    SET_COVERAGE,     /* the folder for its data */
+    SET_SUFFIX,       /* tells this process's databases from those of others */
+    SET_TRIAL,        /* makes this process a trial. text: where to mount an overlay, or empty */
+    SET_REAL_PROJECT, /* the folder of which the working directory is a copy */
+    SET_JITTER,       /* value: how far to shift the addresses of later objects */
     SETTING_COUNT,
 } Setting;
 

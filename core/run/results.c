@@ -46,6 +46,10 @@ void case_add_problem(Case *test, Problem problem) {
     test->outcome = MAX(test->outcome, problem.outcome);
 }
 
+bool case_has_type(const Case *test, const char *type) {
+    return test->detail && str_equal(str(test->detail->trouble.type), str(type));
+}
+
 bool case_is_flaky(const Case *test) {
     return !outcome_is_bad(test->outcome) && test->detail && test->detail->attempts.count;
 }

@@ -110,6 +110,8 @@ void trouble_release(Trouble *trouble);
 /* The case's detail, made if it has none. */
 Detail *case_detail(Case *test);
 void case_add_problem(Case *test, Problem problem);
+/* Whether its problem is of that type. */
+bool case_has_type(const Case *test, const char *type);
 bool case_is_flaky(const Case *test);
 void case_release(Case *test);
 

@@ -80,15 +80,21 @@ bool findings_write_json(int fd, const Findings *findings) {
     vec_each (finding, &findings->all)
         json_array_append_new(all, finding_json(finding));
     json_auto_t *root =
-        json_pack("{sosbsIso}", "findings", all, "complete", (int)findings->complete, "seed",
-                  (json_int_t)findings->seed, "covered", strings_json(&findings->covered));
+        json_pack("{sosbsIsoso}", "findings", all, "complete", (int)findings->complete, "seed",
+                  (json_int_t)findings->seed, "covered", strings_json(&findings->covered),
+                  "always_failing", strings_json(&findings->always_failing));
     return json_dumpfd(root, fd, JSON_INDENT(2)) == 0 && write(fd, "\n", 1) == 1;
 }
 
-void findings_release(Findings *findings) {
+void findings_clear(Findings *findings) {
     vec_each (finding, &findings->all)
         finding_release(finding);
     vec_release(&findings->all);
     vec_release(&findings->covered);
+    vec_release(&findings->always_failing);
+}
+
+void findings_release(Findings *findings) {
+    findings_clear(findings);
     names_release(&findings->strings);
 }

@@ -25,6 +25,7 @@ typedef struct {
     const char *test;
     VEC(Cause) causes;
     VEC(Leak) state;     /* confirmed ones first */
+    bool is_joint;       /* the confirmed ones were put back together, and none suffices */
     const char *failure; /* how the test fails, or NULL */
     const char *repeat;  /* a shell command that shows it, or NULL */
     Strings notes;       /* sentences, such as what stayed shared between trials */
@@ -33,7 +34,8 @@ typedef struct {
 typedef struct {
     VEC(Finding) all; /* those with the same causes are neighbours */
     bool complete;
-    Strings covered; /* sentences on what was tried */
+    Strings covered;        /* sentences on what was tried */
+    Strings always_failing; /* tests that passed in no trial; borrowed */
     uint64_t seed;
     Names strings;
 } Findings;
@@ -48,4 +50,6 @@ void findings_add(Findings *findings, Finding *finding);
 size_t findings_dependent(const Findings *findings);
 /* On failure errno says why. */
 bool findings_write_json(int fd, const Findings *findings);
+/* Forgets what was found, and keeps the strings. */
+void findings_clear(Findings *findings);
 void findings_release(Findings *findings);

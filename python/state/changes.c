@@ -96,6 +96,7 @@ static void add_pair(Changes *changes, const Node *node, Pair pair) {
     AUTO_PATH Path path = {0};
     path_to_node(&path, node);
     path_follow(&path, node, edge);
+    path.secret |= path_ends_in_secret_defaults(&path, node);
     Change *change = add_change(changes, node, &path, old, new);
     set_edge(change, node->object, *edge, old);
     /* An equal copy matters only to those who still hold the original. */

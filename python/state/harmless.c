@@ -91,6 +91,19 @@ static bool is_code(PyObject *object) {
            native_is(object, "builtins.function");
 }
 
+/* What a library's cached_property has stored. */
+static bool is_cached_property(const char *path, const Node *node) {
+    const char *name = strrchr(path, '.');
+    for (PyTypeObject *type = Py_TYPE(node->object); name && type;
+         type = PyType_GetSlot(type, Py_tp_base)) {
+        PyObject *descriptor = native_item(native_class_dict(type), name + 1);
+        if (descriptor)
+            return class_origin(type) != ORIGIN_PROJECT &&
+                   str_ends_with(str(shape_of(descriptor)->name), "cached_property");
+    }
+    return false;
+}
+
 bool harmless_change(const char *path, const Node *node, PyObject *old, PyObject *new) {
     if (native_is(old, "builtins.lazy_import"))
         return true;
@@ -107,7 +120,8 @@ bool harmless_change(const char *path, const Node *node, PyObject *old, PyObject
     /* A setting whose module was not imported yet. */
     if (node->object == Py_None && !old)
         return true;
-    return is_listed(path) || is_library_cache(path, node);
+    return is_listed(path) || (!old && is_cached_property(path, node)) ||
+           is_library_cache(path, node);
 }
 
 bool harmless_import(PyObject *name, PyObject *module) {

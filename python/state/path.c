@@ -78,6 +78,21 @@ static void add_variable(Path *path, PyObject *key) {
     path->secret = true;
 }
 
+static bool has_secret_parameter(PyObject *function) {
+    OWNED *code = native_get(function, "__code__");
+    OWNED *names = native_get(code, "co_varnames");
+    OWNED *count = native_get(code, "co_argcount");
+    for (Py_ssize_t i = 0; names && count && i < PyLong_AsSsize_t(count); i++)
+        if (secrets_is_key(PyTuple_GetItem(names, i)))
+            return true;
+    return false;
+}
+
+bool path_ends_in_secret_defaults(const Path *path, const Node *node) {
+    return str_ends_with(buf_str(&path->text), ".__defaults__") &&
+           has_secret_parameter(node->object);
+}
+
 void path_follow(Path *path, const Node *node, const Edge *edge) {
     OWNED *name = edge->kind == EDGE_DESCRIPTOR ? native_get(edge->key, "__name__") : NULL;
     switch (edge->kind) {

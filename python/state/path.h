@@ -14,4 +14,7 @@ void path_to_node(Path *path, const Node *node);
 void path_to_logger(Path *path, PyObject *name);
 /* Goes on from a node along one of its edges, or along one that it has gained. */
 void path_follow(Path *path, const Node *node, const Edge *edge);
+/* Whether a path that has just left `node` is to a function's defaults, with a secret among them.
+ */
+bool path_ends_in_secret_defaults(const Path *path, const Node *node);
 void path_release(Path *path);

@@ -227,6 +227,17 @@ static void write_scalar(Pen pen, PyObject *object) {
         write_native_repr(pen, object);
 }
 
+static bool is_plain_instance(PyObject *object) {
+    return native_base(Py_TYPE(object)) == &PyBaseObject_Type && !shape_of(object)->leaf &&
+           !native_attribute(object, "_value_");
+}
+
+/* A new object of the project's, such as a lazy singleton, matters for what it holds. */
+static bool shows_attributes(Pen pen, PyObject *object) {
+    return pen.era == NOW && !pen.depth && !pen.is_key && is_plain_instance(object) &&
+           class_origin(Py_TYPE(object)) == ORIGIN_PROJECT;
+}
+
 static void write_value(Pen pen, PyObject *object) {
     if (!object || object == Py_None || PyBool_Check(object)) {
         buf_add_text(pen.out, !object             ? "<unset>"
@@ -248,6 +259,12 @@ static void write_value(Pen pen, PyObject *object) {
         if (!node)
             edges_read_contents(&storage, object, MOST_ITEMS + 1);
         excerpt.edges = node ? compare_contents(node_edges(node)) : edges_span(&storage);
+    } else if (shows_attributes(pen, object)) {
+        edges_read(&storage, object, native_dict(object));
+        excerpt.edges = edges_span(&storage);
+        while (excerpt.edges.count &&
+               vec_last(&excerpt.edges)->value == (PyObject *)Py_TYPE(object))
+            excerpt.edges.count--;
     }
     write_excerpt(pen, object, excerpt);
 }
@@ -287,11 +304,6 @@ static void keep_differing(Excerpt sides[2], Edges kept[2]) {
     }
     for (Era era = THEN; era <= NOW && differing.count; era++)
         sides[era] = (Excerpt){edges_span(&kept[era]), kept[era].count < sides[era].edges.count};
-}
-
-static bool is_plain_instance(PyObject *object) {
-    return native_base(Py_TYPE(object)) == &PyBaseObject_Type && !shape_of(object)->leaf &&
-           !native_attribute(object, "_value_");
 }
 
 static void write_differences(const Pen pens[2], PyObject *const objects[2]) {

@@ -11,6 +11,8 @@ enum {
     SHORTEST_WHOLE = 3, /* a shorter value is not recognised even on its own */
     SHORTEST_PART = 8,  /* nor a shorter one within other text, unless its name is secret */
     SHORTEST_NAMED = 6, /* nor a shorter one of a secret name in Python */
+    LONGEST_COMMON_NUMBER = 5,
+    LONGEST_COMMON_WORD = 10,
     MOST_PARTS = 2000,
 };
 
@@ -89,6 +91,13 @@ void secrets_notice(PyObject *key, PyObject *value) {
         remember(text, WITHHELD, text.length >= SHORTEST_PART);
 }
 
+/* Such as 300 or "test": in a program's state, more likely a coincidence than a copy. */
+static bool is_commonplace(const char *value) {
+    size_t length = strlen(value);
+    return (length <= LONGEST_COMMON_NUMBER && strspn(value, "0123456789.") == length) ||
+           (length <= LONGEST_COMMON_WORD && strspn(value, "abcdefghijklmnopqrstuvwxyz") == length);
+}
+
 void secrets_notice_environment(void) {
     for (char **entry = environ; entry && *entry; entry++) {
         const char *equals = strchr(*entry, '=');
@@ -96,7 +105,8 @@ void secrets_notice_environment(void) {
         if (value.length < SHORTEST_WHOLE || names_find(&values, value) != NO_INDEX)
             continue;
         AUTO_FREE char *mark = xformat("<$%.*s>", (int)(equals - *entry), *entry);
-        remember(value, mark, value.length >= SHORTEST_PART || secrets_is_name(mark));
+        if (secrets_is_name(mark) || !is_commonplace(value.at))
+            remember(value, mark, value.length >= SHORTEST_PART || secrets_is_name(mark));
     }
 }
 

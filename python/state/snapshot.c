@@ -28,6 +28,12 @@ Origin module_origin(const char *name, PyObject *module) {
     return *file ? ORIGIN_PACKAGE : ORIGIN_PROJECT;
 }
 
+Origin class_origin(PyTypeObject *type) {
+    const char *home = native_text(native_item(native_class_dict(type), "__module__"));
+    PyObject *module = native_module(home);
+    return module ? module_origin(home, module) : ORIGIN_PACKAGE;
+}
+
 static bool is_leaf(PyObject *object) {
     if (PyUnicode_CheckExact(object) || PyLong_CheckExact(object) || object == Py_None)
         return true;

@@ -54,3 +54,4 @@ EdgeSpan node_edges(const Node *node);
 void node_read_again(const Node *node, Edges *edges);
 
 Origin module_origin(const char *name, PyObject *module);
+Origin class_origin(PyTypeObject *type);

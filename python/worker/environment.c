@@ -2,6 +2,7 @@
 
 #include "python/worker/environment.h"
 
+#include "core/base/file.h"
 #include "python/worker/settings.h"
 
 static PyObject *warnings_guard;
@@ -12,6 +13,21 @@ static void set_path(void) {
     PyObject *first = PyList_Size(path) > 0 ? PyList_GetItem(path, 0) : NULL;
     if (first && PyUnicode_Check(first) && PyUnicode_GetLength(first) == 0)
         PyList_SetItem(path, 0, py_from_str(str(settings.start_folder)));
+}
+
+/* An editable install would lead trials out of their copy, into the user's files. */
+static void rebase_path(const char *project) {
+    PyObject *path = PySys_GetObject("path");
+    for (Py_ssize_t i = 0; i < PyList_Size(path); i++) {
+        AUTO_BUF Buf entry = {0};
+        py_add_str(&entry, PyList_GetItem(path, i));
+        const char *within = path_within(buf_text(&entry), project);
+        if (!within || strstr(within, "lib/python3") ||
+            path_within(entry.at, settings.start_folder))
+            continue;
+        AUTO_FREE char *moved = xformat("%s/%s", settings.start_folder, within);
+        PyList_SetItem(path, i, py_from_str(str(moved)));
+    }
 }
 
 static void set_argv(void) {
@@ -51,6 +67,8 @@ void environment_start(void) {
     /* Python 3.13 shows the text of -c as the source of all that exec runs. */
     remove_item("linecache", "cache", "<string>");
     set_path();
+    if (settings.text[SET_REAL_PROJECT])
+        rebase_path(settings.text[SET_REAL_PROJECT]);
     set_argv();
     OWNED *unittest = PyImport_ImportModule("unittest");
     if (!unittest)

@@ -15,7 +15,8 @@
 static Indexes baseline_descriptors;
 static size_t baseline_mappings;
 static PyObject *baseline_random;
-static bool used_entropy, cleans_up_files;
+static PyObject *exit_handlers; /* a list of those that imports registered */
+static bool used_entropy;
 
 static PyObject *random_state(void) {
     PyObject *state = py_call("random", "getstate", "()");
@@ -33,7 +34,8 @@ static PyObject *note_entropy(PyObject *original, PyObject *args) {
 }
 
 static PyObject *note_exit_handler(PyObject *original, PyObject *args, PyObject *keywords) {
-    cleans_up_files |= PyTuple_Size(args) > 0 && removal_in(PyTuple_GetItem(args, 0));
+    if (exit_handlers && PyTuple_Size(args) > 0)
+        PyList_Append(exit_handlers, PyTuple_GetItem(args, 0));
     return PyObject_Call(original, args, keywords);
 }
 
@@ -61,6 +63,7 @@ static void watch_calls(bool watches) {
 void hazards_start_watching(void) {
     baseline_random = random_state();
     py_try(PyImport_ImportModule("atexit"));
+    exit_handlers = PyList_New(0);
     watch_calls(true);
     baseline_descriptors = linux_own_descriptors();
     baseline_mappings = linux_own_shared_mappings();
@@ -156,10 +159,7 @@ static bool is_worth_a_look(PyObject *value) {
     PyTypeObject *type = PyType_Check(value) ? (PyTypeObject *)value : Py_TYPE(value);
     if (!(PyType_GetFlags(type) & Py_TPFLAGS_HEAPTYPE) || PyModule_Check(value))
         return false;
-    const char *home =
-        PyType_Check(value) ? "" : native_text(native_item(native_class_dict(type), "__module__"));
-    return PyType_Check(value) ||
-           (native_module(home) && module_origin(home, native_module(home)) == ORIGIN_PROJECT);
+    return PyType_Check(value) || class_origin(type) == ORIGIN_PROJECT;
 }
 
 /* Looks through a module's or a class's attributes, and those of the module's classes and objects.
@@ -211,6 +211,8 @@ const char *hazards_shared_resource(void) {
 
 Hazard hazards_judge(Buf *why) {
     watch_calls(false);
+    OWNED *handlers = exit_handlers;
+    exit_handlers = NULL;
     buf_add_text(why, hazards_shared_resource());
     if (why->length)
         return HAZARD_RESOURCES;
@@ -223,7 +225,7 @@ Hazard hazards_judge(Buf *why) {
         buf_add_text(why, "importing drew random numbers");
     if (why->length || has_pid_in_a_name(why))
         return HAZARD_NAMES;
-    cleans_up_files |= removal_is_pending();
+    bool cleans_up_files = removal_is_pending(handlers);
     if (cleans_up_files)
         buf_add_text(why, "a clean-up removes files that they would share");
     return cleans_up_files ? HAZARD_FILES : HAZARD_NONE;

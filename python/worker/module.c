@@ -9,6 +9,7 @@
 #include "python/worker/hazards.h"
 #include "python/worker/hooks.h"
 #include "python/worker/loader.h"
+#include "python/worker/logs.h"
 #include "python/worker/package.h"
 #include "python/worker/result.h"
 #include "python/worker/settings.h"
@@ -36,6 +37,8 @@ static void discover(unsigned flags) {
     hooks_after_imports();
     shelf_describe(false);
     loader_describe(false);
+    if (flags & DISCOVER_TO_FORK)
+        logs_find();
     AUTO_BUF Buf why = {0};
     Hazard hazard = flags & DISCOVER_TO_FORK ? hazards_judge(&why) : HAZARD_RESOURCES;
     answer(&(Message){ON_READY, hazard, .text = {buf_str(&why)}});
@@ -44,6 +47,7 @@ static void discover(unsigned flags) {
 static void finish(bool skips_shutdown) {
     steps_finish();
     hooks_after_tests();
+    trial_leave();
     capture_expect_exit();
     activity_begin(ACTIVITY_SHUTDOWN, activity_position(), str(""));
     if (skips_shutdown)
@@ -62,6 +66,8 @@ static void obey(const Message *command) {
         settings_take(command);
         if (command->kind == SET_TRIAL)
             trial_enter();
+        else if (command->kind == SET_JITTER)
+            trial_jitter(command->value);
         break;
     case DO_DISCOVER:
         discover(command->kind);

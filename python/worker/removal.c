@@ -62,7 +62,7 @@ static bool removes(PyObject *function, int depth) {
     return false;
 }
 
-bool removal_in(PyObject *function) {
+static bool removal_in(PyObject *function) {
     return removes(function, CALL_DEPTH);
 }
 
@@ -79,7 +79,10 @@ static bool removal_in_finalizers(void) {
     return false;
 }
 
-bool removal_is_pending(void) {
+bool removal_is_pending(PyObject *exit_handlers) {
+    for (Py_ssize_t i = 0; i < PyList_Size(exit_handlers); i++)
+        if (removal_in(PyList_GetItem(exit_handlers, i)))
+            return true;
     OWNED *unittest = py_loaded("unittest.case");
     OWNED *cleanups = py_peek(unittest, "_module_cleanups");
     for (Py_ssize_t i = 0; cleanups && PyList_Check(cleanups) && i < PyList_Size(cleanups); i++) {

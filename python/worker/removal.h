@@ -1,9 +1,8 @@
-/* Telling from the names in its code whether a clean-up removes files. These set no exception. */
+/* Telling from the names in its code whether a clean-up removes files. */
 #pragma once
 
 #include "python/worker/py.h"
 
-/* In `function`, or in the functions and methods that it is seen to call. */
-bool removal_in(PyObject *function);
-/* In any callback of weakref.finalize or unittest.addModuleCleanup. */
-bool removal_is_pending(void);
+/* Whether one of a list of exit handlers does, or a callback of weakref.finalize or of
+ * unittest.addModuleCleanup, itself or through what it is seen to call. Sets no exception. */
+bool removal_is_pending(PyObject *exit_handlers);

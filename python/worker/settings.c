@@ -50,3 +50,10 @@ const char *settings_relative(const char *path) {
     const char *within = path_within(path, settings.start_folder);
     return within ? within : path;
 }
+
+bool settings_is_private(const char *path) {
+    vec_each (folder, &settings.private_folders)
+        if (path_within(path, *folder))
+            return true;
+    return false;
+}

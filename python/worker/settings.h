@@ -20,3 +20,5 @@ extern Settings settings;
 void settings_take(const Message *command);
 /* `path`, relative where it is under the folder that the run started in. */
 const char *settings_relative(const char *path);
+/* Whether an absolute path is in a folder that trials have to themselves. */
+bool settings_is_private(const char *path);

@@ -29,6 +29,17 @@ static void report(Touch touch, Str what) {
         SEND(ON_TOUCH, touch, position, .text = {what});
 }
 
+/* The file may not exist yet. A link on the way to it may lead out of the private folders. */
+static char *resolved(const char *path) {
+    AUTO_FREE char *folder = path_absolute(path);
+    char *slash = strrchr(folder, '/');
+    if (!slash)
+        return xstrdup(folder);
+    *slash = '\0';
+    AUTO_FREE char *real = realpath(folder, NULL);
+    return xformat("%s/%s", real ? real : folder, slash + 1);
+}
+
 static void wrote(PyObject *name) {
     OWNED *bytes = NULL;
     if (PyLong_Check(name) || !PyUnicode_FSConverter(name, &bytes))
@@ -37,11 +48,8 @@ static void wrote(PyObject *name) {
     if (path_within(path, "/dev") || path_within(path, "/proc") || strstr(path, "__pycache__") ||
         !*path || strstr(path, ":memory:") || strstr(path, "mode=memory"))
         return;
-    AUTO_FREE char *whole = path_absolute(path);
-    bool is_private = false;
-    vec_each (private_folder, &settings.private_folders)
-        is_private |= path_within(whole, *private_folder) != NULL;
-    report(is_private ? TOUCH_PRIVATE : TOUCH_SHARED, str(whole));
+    AUTO_FREE char *whole = resolved(path);
+    report(settings_is_private(whole) ? TOUCH_PRIVATE : TOUCH_SHARED, str(whole));
 }
 
 static void used_address(PyObject *address, bool binds) {
@@ -107,4 +115,8 @@ void touches_start(void) {
 
 bool touches_any(void) {
     return touched;
+}
+
+void touches_note_write(void) {
+    report(TOUCH_PRIVATE, str(""));
 }

@@ -7,3 +7,5 @@
 void touches_start(void);
 /* Whether this process has touched anything that an overlay does not show. */
 bool touches_any(void);
+/* For a write to a private file that no audit event shows. */
+void touches_note_write(void);

@@ -3,8 +3,10 @@
 #include "python/worker/trial.h"
 
 #include "core/base/file.h"
+#include "core/base/random.h"
 #include "platform/overlay.h"
 #include "python/state/state.h"
+#include "python/worker/logs.h"
 #include "python/worker/settings.h"
 #include "python/worker/touches.h"
 
@@ -22,7 +24,26 @@ void trial_enter(void) {
         PyErr_SetString(PyExc_OSError, error.message);
         problem_fatal("give a trial its own view of the files");
     }
+    logs_reopen();
     touches_start();
+}
+
+void trial_leave(void) {
+    if (logs_have_grown())
+        touches_note_write();
+}
+
+void trial_jitter(int64_t seed) {
+    enum {
+        GRAIN = 16,
+        LARGEST_POOLED = 512,
+        MOST_BLOCKS = 16
+    };
+    Random random = {(uint64_t)seed};
+    /* They are never freed, and nor is anything else when a trial ends. */
+    for (size_t size = GRAIN; size <= LARGEST_POOLED; size += GRAIN)
+        for (uint64_t blocks = random_below(&random, MOST_BLOCKS); blocks; blocks--)
+            PyObject_Malloc(size);
 }
 
 static void note_file(const char *path, UNUSED FileChange change, void *paths) {
@@ -33,7 +54,7 @@ bool trial_wrote_files(void) {
     AUTO_NAMES Names paths = {0};
     if (overlay.mount_point)
         overlay_changes(&overlay, note_file, &paths);
-    return paths.count || touches_any();
+    return paths.count || touches_any() || logs_have_grown();
 }
 
 /* A path that is the same in every run, although scratch folders are not. */
@@ -50,18 +71,13 @@ static char *shown_name(const char *path) {
 }
 
 static void send_file(const char *path, FileChange change, UNUSED void *context) {
-    static const char *const states[][2] = {
-        [FILE_CREATED] = {"absent", "created"},
-        [FILE_CHANGED] = {"present", "changed"},
-        [FILE_DELETED] = {"present", "deleted"},
-    };
     if (names_find(&files_at_snapshot, str(path)) != NO_INDEX)
         return;
     AUTO_FREE char *name = shown_name(path);
     if (names_add(&shown_files, str(name)) == real_files.count)
         vec_push(&real_files, xstrdup(path));
     SEND(ON_CHANGE, CHANGE_UNDOABLE,
-         .text = {str(name), str(states[change][0]), str(states[change][1])});
+         .text = {str(name), str(file_state_before(change)), str(file_state_after(change))});
 }
 
 static void send_changes(void) {

@@ -73,6 +73,8 @@ const Option option_table[] = {
      "a value for ostraka.param(NAME)"},
     {"setup", 0, TEXT(setup, "MODULE:FUNCTION"), OPTIONS_DISCOVER,
      "call this in each process before importing tests; a generator tears down after its yield"},
+    {"hash-seed", 0, TEXT(hash_seed, "N"), OPTIONS_DISCOVER,
+     "hash strings as PYTHONHASHSEED=N does, to repeat an earlier run"},
     {"python", 0, PATH(python, "EXE"), OPTIONS_DISCOVER | OPTIONS_PYTHON,
      "the interpreter to run tests in"},
     {"warn", 'W', TEXTS(warning_options, "FILTER"), OPTIONS_DISCOVER, "as python -W"},

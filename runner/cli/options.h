@@ -14,6 +14,7 @@ typedef struct {
     const char *python;
     Strings warning_options, x_options, params;
     const char *setup;
+    const char *hash_seed;
 
     const char *list, *failed, *order, *shard, *by, *timings, *run_id, *jobs;
     Strings ids;

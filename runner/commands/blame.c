@@ -46,6 +46,8 @@ static bool divide_order(const Lab *lab, const char *id, Strings *before, String
 static Conclusion inquire(Lab *lab, const char *id, const Strings *before, const Strings *after) {
     lab_begin_stage(lab, lab_keep(lab, "%s after the %zu tests before it", id, before->count), 0);
     Conclusion conclusion = inquire_order(lab, id, before, after);
+    if (conclusion == CONCLUSION_FAILS && lab_abandon_forks(lab, &(Strings){&id, 1}))
+        conclusion = inquire_order(lab, id, before, after);
     if (conclusion != CONCLUSION_PASSES && conclusion != CONCLUSION_FAILS)
         return conclusion;
     lab_begin_stage(lab, "it with only its own module imported", 0);

@@ -7,7 +7,7 @@
 #include "runner/process/pool.h"
 #include "runner/trials/outcome.h"
 
-/* The tests to hunt through, each once. Modules that did not import have no order to depend on. */
+/* The tests to hunt through, each once. */
 static bool choose_tests(Lab *lab, Strings *ids, Error *error) {
     AUTO_NAMES Names seen = {0};
     vec_each (id, &lab->choice.ids) {
@@ -15,7 +15,8 @@ static bool choose_tests(Lab *lab, Strings *ids, Error *error) {
         if (!entry)
             return error_set(error, "there is no test %s in the targets", *id);
         if (entry->flags & ENTRY_BROKEN)
-            notices_add("%s failed to import, so its tests were not tried", *id);
+            notices_add(
+                "%s failed to import, so its tests were not tried; 'ostraka list' shows why", *id);
         if (!(entry->flags & ENTRY_STUB) && names_add(&seen, str(*id)) == ids->count)
             vec_push(ids, *id);
     }
@@ -24,22 +25,20 @@ static bool choose_tests(Lab *lab, Strings *ids, Error *error) {
 }
 
 static const char *sum_up(Lab *lab, const Hunt *hunt) {
-    size_t dependent = findings_dependent(&lab->findings), failing = 0;
-    vec_each (id, hunt->ids) {
-        const Suspect *suspect = hunt_suspect(hunt, *id);
-        failing += suspect->seen[true].order && !suspect->seen[false].order && !suspect->is_settled;
-    }
-    return lab_keep(lab,
-                    "%zu test%s: %zu order-dependent, %zu flaky, %zu always failing; %zu trials%s",
-                    hunt->ids->count, hunt->ids->count == 1 ? "" : "s", dependent,
-                    lab->findings.all.count - dependent, failing, lab->trials_run,
-                    lab->findings.complete ? ""
-                    : pool_interrupts()    ? "; cut short by a signal"
-                    : lab->error.message   ? "; cut short by an error"
-                                           : "; cut short by --budget");
+    size_t dependent = findings_dependent(&lab->findings);
+    return lab_keep(
+        lab, "%zu test%s: %zu order-dependent, %zu flaky, %zu always failing; %zu trials%s",
+        hunt->ids->count, hunt->ids->count == 1 ? "" : "s", dependent,
+        lab->findings.all.count - dependent, lab->findings.always_failing.count, lab->trials_run,
+        lab->findings.complete ? ""
+        : pool_interrupts()    ? "; cut short by a signal"
+        : lab->error.message   ? "; cut short by an error"
+                               : "; cut short by --budget");
 }
 
-static void note_what_was_shared(const Lab *lab) {
+static void show_notices(const Lab *lab) {
+    vec_each (id, &lab->findings.always_failing)
+        notices_add("%s failed in every trial", *id);
     vec_each (id, &lab_catalog(lab)->ids) {
         const char *shared = lab_record(lab, id->at)->shares;
         if (shared)
@@ -52,7 +51,7 @@ static void show(const Lab *lab, const char *line) {
     say_to(stdout);
     findings_show(&lab->findings);
     say_to(stderr);
-    note_what_was_shared(lab);
+    show_notices(lab);
     vec_each (sentence, &lab->findings.covered) {
         say_label(STYLE_BOLD, sentence == lab->findings.covered.at ? "Covered" : "");
         say_part(STYLE_PLAIN, "%s", *sentence);
@@ -71,6 +70,7 @@ static Status run(const Options *options, Error *error) {
     if (!lab_open(&lab, options, 0, NULL, error) || !choose_tests(&lab, &ids, error))
         return lab.records && !lab.choice.has_tests ? STATUS_FAILED : STATUS_UNUSABLE;
     lab.findings.complete = ids.count && hunt_run(&hunt);
+    lab.findings.always_failing = hunt_always_failing(&hunt);
     lab_close(&lab);
     const char *line = sum_up(&lab, &hunt);
     show(&lab, line);

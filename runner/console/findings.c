@@ -32,7 +32,8 @@ static void show_state(const Finding *finding) {
         say_part(STYLE_WARN, "  %s", leak->path);
         say_part(STYLE_PLAIN, ": %s -> %s", leak->before, leak->after);
         if (leak->confirmed)
-            say_part(STYLE_DIM, "    (putting it back makes the test %s)",
+            say_part(STYLE_DIM, "    (putting %s back makes the test %s)",
+                     finding->is_joint ? "all of these" : "it",
                      finding->kind == FINDING_VICTIM ? "pass" : "fail");
         else
             say_part(STYLE_DIM, "    (not confirmed)");

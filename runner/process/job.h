@@ -15,7 +15,8 @@ typedef struct {
     void (*output)(void *context, Str bytes);
     /* ON_FOLDER, ON_CHANGE or ON_TOUCH, with the step that it is about, or NULL. */
     void (*event)(void *context, Job *job, const Step *step, const Message *event);
-    /* Overrides the limit of a test or fixture: seconds, or 0 to leave it. */
+    /* Overrides the limit of a test or fixture: seconds, or 0 to leave it. It is asked again
+     * while a test runs. */
     double (*limit)(void *context, const Step *step, Activity activity);
     /* Called a few times a second, with the ids of the tests that are running. */
     void (*tick)(void *context, const Strings *running);

@@ -29,16 +29,23 @@ static void on_settled(void *context, Case *test) {
                           lane->worker ? &lane->worker->output[STREAM_ERR] : NULL);
 }
 
-static void on_begin(Lane *lane, const Message *event) {
+static void set_limit(Lane *lane) {
     Worker *worker = lane->worker;
     const Observer *observer = &lane->schedule->observer;
-    const Step *step = ledger_step(&lane->ledger, event->index);
+    const Step *step = ledger_step(&lane->ledger, lane->ledger.position);
     double size_limit = catalog_size_limit(lane->job->plan.catalog, step ? step->entry : NULL);
     double chosen =
         observer->limit ? observer->limit(observer->context, step, worker->activity) : 0;
     worker->limit = chosen ? chosen : limit_for(options_of(lane), worker->activity, size_limit);
     if (lane->interrupts_seen && worker->activity != ACTIVITY_DATABASES)
         worker->limit = SECONDS_TO_WIND_UP;
+}
+
+static void on_begin(Lane *lane, const Message *event) {
+    Worker *worker = lane->worker;
+    const Observer *observer = &lane->schedule->observer;
+    const Step *step = ledger_step(&lane->ledger, event->index);
+    set_limit(lane);
     worker->test_id = step ? step->name : NULL;
     lane->has_databases |= worker->activity == ACTIVITY_DATABASES;
     const Case *test = ledger_case(&lane->ledger, event->index);
@@ -255,6 +262,8 @@ bool lane_advance(Lane *lane) {
             abandon_rest(lane);
         return needs_worker && !lane->job->failure;
     }
+    if (lane->schedule->observer.limit && lane->worker->activity == ACTIVITY_TEST)
+        set_limit(lane);
     if (is_stopping(lane))
         lane->worker->channel->stop = true;
     if (lane->is_running || lane->is_finishing)

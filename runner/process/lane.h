@@ -13,6 +13,7 @@ struct Lane {
     Worker *worker; /* or NULL */
     Needs needs;    /* of the batch that is running */
     bool is_running, is_finishing, may_hand_back;
+    bool holds_machine; /* its job runs alone, and has begun */
     bool has_crashed, has_databases, owes_cleanup;
     unsigned failed_starts, interrupts_seen;
     int64_t batch_sent;

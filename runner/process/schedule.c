@@ -30,7 +30,7 @@ unsigned schedule_interrupts(const Schedule *schedule) {
 static bool fits(const Schedule *schedule, Needs needs) {
     bool asks_for_cores = needs.cores > 1, has_company = false;
     vec_each (lane, &schedule->lanes) {
-        if (!(*lane)->is_running)
+        if (!(*lane)->is_running && !(*lane)->holds_machine)
             continue;
         has_company = true;
         asks_for_cores |= (*lane)->needs.cores > 1;
@@ -44,12 +44,17 @@ static bool fits(const Schedule *schedule, Needs needs) {
 }
 
 bool schedule_admits(Schedule *schedule, Lane *lane, Needs needs) {
+    if (lane->holds_machine) {
+        lane->needs = needs;
+        return true;
+    }
     if (schedule->first_waiting && schedule->first_waiting != lane)
         return false;
     bool admitted = fits(schedule, needs);
     schedule->first_waiting = admitted ? NULL : lane;
     if (admitted)
         lane->needs = needs;
+    lane->holds_machine = admitted && lane->job->runs_alone;
     return admitted;
 }
 

@@ -121,7 +121,7 @@ bool choice_read(Choice *choice, const Options *options, const char *about, Erro
                    split_by_parse(options->by, &choice->rule.by, error) &&
                    read_ids(choice, options, about, error) && read_timings(choice, options, error);
     hash_seed_use_recorded(&choice->report);
-    return is_read;
+    return is_read && hash_seed_use_option(options->hash_seed, error);
 }
 
 Split choice_split(const Choice *choice, const Session *session, const Strings *ids,

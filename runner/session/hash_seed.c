@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/base/text.h"
 #include "runner/ci/system.h"
 
 #define VARIABLE "PYTHONHASHSEED"
@@ -18,6 +19,15 @@ static void set_once(const char *seed) {
         return;
     is_ours = true;
     setenv(VARIABLE, seed, 1);
+}
+
+bool hash_seed_use_option(const char *text, Error *error) {
+    long long number;
+    if (!text)
+        return true;
+    is_ours = true;
+    setenv(VARIABLE, text, 1);
+    return parse_count(text, "--hash-seed", 0, UINT32_MAX, &number, error);
 }
 
 void hash_seed_use(uint64_t number) {
@@ -39,4 +49,11 @@ void hash_seed_use_shared(void) {
 
 bool hash_seed_is_ours(void) {
     return is_ours;
+}
+
+void hash_seed_quote(const Options *options, Buf *command) {
+    if (!is_ours || options_were_given(options, "hash-seed") || strcmp(hash_seed(), "1") == 0)
+        return;
+    buf_add_text(command, " --hash-seed ");
+    text_shell_quote(command, hash_seed());
 }

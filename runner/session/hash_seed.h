@@ -3,9 +3,12 @@
 #pragma once
 
 #include "core/run/results.h"
+#include "runner/cli/options.h"
 
 #define PROPERTY_HASH_SEED "ostraka.hash-seed"
 
+/* Takes --hash-seed, which may be NULL. */
+bool hash_seed_use_option(const char *text, Error *error);
 /* Each of these does nothing once a seed is set, by the user or by an earlier call. */
 void hash_seed_use(uint64_t number);
 void hash_seed_use_recorded(const Results *report);
@@ -16,3 +19,5 @@ void hash_seed_use_shared(void);
 bool hash_seed_is_ours(void);
 /* NULL until one is set. */
 const char *hash_seed(void);
+/* Appends the option that repeats it, unless the command would have it anyway. */
+void hash_seed_quote(const Options *options, Buf *command);

@@ -6,8 +6,7 @@
 #include "runner/console/say.h"
 
 static bool needs_rerun(const Case *test) {
-    const char *type = test->detail ? test->detail->trouble.type : NULL;
-    return outcome_is_bad(test->outcome) || str_equal(str(type), str(TYPE_NOT_RUN));
+    return outcome_is_bad(test->outcome) || case_has_type(test, TYPE_NOT_RUN);
 }
 
 static bool stamps_show_gaps(const Results *reports) {

@@ -93,6 +93,7 @@ static void write_settings(Session *session) {
         add_command(session, &(Message){DO_SET, SET_RETRIES, .value = options->retries});
     set_text(session, SET_PACKAGE, package);
     set_text(session, SET_TOP, session->top);
+    set_text(session, SET_REAL_PROJECT, session->real_project);
     set_text(session, SET_PATTERN, options->pattern);
     set_text(session, SET_SETUP, options->setup);
     set_text(session, SET_COVERAGE, session->coverage_folder);
@@ -200,6 +201,11 @@ static void add_word(Buf *out, const char *word) {
     text_shell_quote(out, word);
 }
 
+void session_quote_options(const Session *session, Buf *out) {
+    options_quote(session->options, OPTIONS_DISCOVER | OPTIONS_SEEN, out);
+    hash_seed_quote(session->options, out);
+}
+
 void session_quote(const Session *session, const char *command, const char *first, Buf *out) {
     /* The command as the user can type it: by name if it was found on PATH. */
     text_shell_quote(out, program_invocation_name);
@@ -208,7 +214,7 @@ void session_quote(const Session *session, const char *command, const char *firs
         add_word(out, first);
     for (size_t i = session->first_target; i < session->options->arguments.count; i++)
         add_word(out, session->options->arguments.at[i]);
-    options_quote(session->options, OPTIONS_DISCOVER | OPTIONS_SEEN, out);
+    session_quote_options(session, out);
 }
 
 void session_end_processes(Session *session) {

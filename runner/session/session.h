@@ -7,8 +7,9 @@
 typedef struct {
     const Options *options;
     Strings targets;
-    const char *top;     /* -t, or NULL */
-    size_t first_target; /* among the arguments */
+    const char *top;          /* -t, or NULL */
+    const char *real_project; /* borrowed, while the working directory is a copy of it; or NULL */
+    size_t first_target;      /* among the arguments */
     bool has_default_target;
     int64_t began;
     Buf settings; /* encoded DO_SET commands for every interpreter */
@@ -36,7 +37,9 @@ Strings session_ids(const Session *session);
 bool session_has_tests(const Session *session, size_t selected);
 /* An empty job whose workers come from this session. */
 Job session_job(Session *session);
-/* Appends "ostraka COMMAND [FIRST] TARGET..." and the options that must go with them. */
+/* Appends the options that a command needs to find and run the tests as this one does. */
+void session_quote_options(const Session *session, Buf *out);
+/* Appends "ostraka COMMAND [FIRST] TARGET..." and those options. */
 void session_quote(const Session *session, const char *command, const char *first, Buf *out);
 /* Ends the interpreter that workers were forked from, and what tests have left running. */
 void session_end_processes(Session *session);

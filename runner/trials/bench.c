@@ -117,6 +117,8 @@ static Job job_for(Lab *lab, const Trial *trial) {
      * files stays outside. */
     if (has_action(trial, ACTION_RUN))
         bench_add_settings(lab, trial->source, &job.settings);
+    if (trial->jitter)
+        message_encode(&job.settings, &(Message){DO_SET, SET_JITTER, .value = trial->jitter});
     if (trial->source == SOURCE_FRESH && lab->spare && !lab->spare->has_ended) {
         job.spare = lab->spare;
         lab->spare = NULL;
@@ -132,16 +134,14 @@ static Job job_for(Lab *lab, const Trial *trial) {
     return job;
 }
 
-static void record_times(Lab *lab, const Results *results) {
-    vec_each (test, &results->cases) {
-        Record *record = lab_record(lab, test->id);
-        const char *type = test->detail ? test->detail->trouble.type : NULL;
-        if (!record)
-            continue;
-        record->is_timed = true;
-        if (!str_equal(str(type), str(TYPE_TIMEOUT)))
-            record->seconds = MAX(record->seconds, test->seconds);
-    }
+/* At once, so that a hang in another trial of the round is not waited for as an unknown test. */
+static void on_settled(void *context, const Case *test, UNUSED const Clip *errors) {
+    Record *record = lab_record(((Round *)context)->lab, test->id);
+    if (!record || !test->seconds)
+        return;
+    record->is_timed = true;
+    if (!case_has_type(test, TYPE_TIMEOUT))
+        record->seconds = MAX(record->seconds, test->seconds);
 }
 
 static void collect(Lab *lab, Trial *trial, Job *job) {
@@ -151,8 +151,6 @@ static void collect(Lab *lab, Trial *trial, Job *job) {
     else if (job->failure && !lab->error.message)
         error_set(&lab->error, "%s", job->failure);
     trial->is_done = !job->failure && !job->was_interrupted;
-    if (trial->is_done)
-        record_times(lab, &job->plan.results);
     results_release(&trial->results);
     trial->results = job->plan.results;
     job->plan.results = (Results){0};
@@ -169,8 +167,11 @@ static size_t run_together(Lab *lab, Trial **trials, size_t count) {
         trials[i]->has_touched = false;
         jobs[i] = job_for(lab, trials[i]);
     }
-    lab->schedule.observer =
-        (Observer){.event = on_event, .limit = limit_of, .tick = on_tick, .context = &round};
+    lab->schedule.observer = (Observer){.settled = on_settled,
+                                        .event = on_event,
+                                        .limit = limit_of,
+                                        .tick = on_tick,
+                                        .context = &round};
     schedule_run(&lab->schedule, jobs, count);
     size_t careless = 0;
     for (size_t i = 0; i < count; i++) {
@@ -182,39 +183,48 @@ static size_t run_together(Lab *lab, Trial **trials, size_t count) {
 
 static void run_alone(Lab *lab, Trial *trial) {
     run_together(lab, &trial, 1);
-    AUTO_NAMES Names changed = {0};
+    AUTO(restored_files_release) RestoredFiles changed = {0};
     if (trial->has_touched)
         workspace_restore(&lab->workspace, &changed, &lab->error);
     lab->is_serial |= changed.count;
     for (size_t i = 0; i < changed.count && has_action(trial, ACTION_DIFF); i++)
-        vec_push(&trial->changes,
-                 (Change){lab_keep(lab, "file %s", changed.at[i].at), "as imported", "changed"});
+        vec_push(&trial->changes, (Change){lab_keep(lab, "file %s", changed.at[i].name),
+                                           file_state_before(changed.at[i].change),
+                                           file_state_after(changed.at[i].change)});
 }
 
 static bool is_cut_short(const Lab *lab) {
     return lab->error.message || schedule_interrupts(&lab->schedule);
 }
 
+static void finish_singly(Lab *lab, Trial **trials, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        while (!trials[i]->is_done && !is_cut_short(lab))
+            run_alone(lab, trials[i]);
+}
+
 /* Trials run at once until that proves careless. Then those that may have been disturbed run again,
  * one at a time. */
 static void run_round(Lab *lab, Trial **trials, size_t count) {
-    size_t careless = 0, touching = 0;
-    bool was_serial = lab->is_serial || count == 1;
-    if (!was_serial)
-        careless = run_together(lab, trials, count);
-    for (size_t i = 0; !was_serial && i < count; i++)
-        touching += trials[i]->has_touched;
-    AUTO_NAMES Names changed = {0};
-    if (touching)
-        workspace_restore(&lab->workspace, &changed, &lab->error);
-    lab->is_serial |= changed.count;
-    bool overlapped = careless > 1 && lab->schedule.parallel > 1;
-    for (size_t i = 0; i < count; i++) {
-        if (was_serial || changed.count || (overlapped && trials[i]->has_touched))
+    if (!lab->is_serial && count > 1) {
+        size_t careless = run_together(lab, trials, count), touching = 0;
+        for (size_t i = 0; i < count; i++)
+            touching += trials[i]->has_touched;
+        AUTO(restored_files_release) RestoredFiles changed = {0};
+        if (touching)
+            workspace_restore(&lab->workspace, &changed, &lab->error);
+        lab->is_serial |= changed.count;
+        /* Without an overlay, one trial may have cleared away what another left. */
+        bool overlapped = (careless > 1 && lab->schedule.parallel > 1) ||
+                          (touching > 1 && lab->workspace.isolation != ISOLATION_OVERLAY);
+        for (size_t i = 0; overlapped && !lab->is_serial && i < count; i++)
+            trials[i]->is_done &= !trials[i]->has_touched;
+        if (!lab->is_serial)
+            finish_singly(lab, trials, count);
+        for (size_t i = 0; lab->is_serial && i < count; i++)
             trials[i]->is_done = false;
-        while (!trials[i]->is_done && !is_cut_short(lab))
-            run_alone(lab, trials[i]);
     }
+    finish_singly(lab, trials, count);
 }
 
 bool lab_run(Lab *lab, Trials *trials) {

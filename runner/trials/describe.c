@@ -89,7 +89,7 @@ static void quote_imports(const Inquiry *inquiry, const Trial *confirmation, Buf
     const char *first = session->targets.at[0];
     if (!session->top && file_is_folder(first) && strcmp(first, ".") != 0)
         add_word(command, "-t ", first);
-    options_quote(session->options, OPTIONS_DISCOVER | OPTIONS_SEEN, command);
+    session_quote_options(session, command);
 }
 
 static const char *command_for(const Inquiry *inquiry, const Trial *confirmation) {

@@ -7,7 +7,6 @@ enum {
     SHUFFLES = 6,
     SHUFFLES_IF_SMALL = 24,
     SMALL_SUITE = 64,
-    ALONE_AT_ONCE = 512,
 };
 
 static const double quick_run = 0.25;
@@ -33,7 +32,7 @@ static Strings tests_before(const Hunt *hunt, Sighting sighting) {
     return before;
 }
 
-static bool learn_alone(Hunt *hunt, const char *id) {
+bool hunt_learn_alone(Hunt *hunt, const char *id) {
     Suspect *suspect = hunt_suspect(hunt, id);
     AUTO_TRIALS Trials trials = {0};
     if (suspect->is_known_alone)
@@ -78,7 +77,7 @@ static bool examine(Hunt *hunt, const char *id) {
     Lab *lab = hunt->lab;
     Suspect *suspect = hunt_suspect(hunt, id);
     lab_begin_stage(lab, lab_keep(lab, "to explain %s", id), 0);
-    if (!learn_alone(hunt, id))
+    if (!hunt_learn_alone(hunt, id))
         return false;
     Sighting *odd = &suspect->seen[!suspect->is_bad_alone];
     AUTO_VEC Strings before = tests_before(hunt, *odd);
@@ -98,7 +97,7 @@ static bool examine(Hunt *hunt, const char *id) {
     return conclusion != CONCLUSION_NONE;
 }
 
-static bool examine_all(Hunt *hunt) {
+bool hunt_examine_all(Hunt *hunt) {
     vec_each (id, hunt->ids) {
         const Suspect *suspect = hunt_suspect(hunt, *id);
         bool has_moved = suspect->is_known_alone
@@ -115,16 +114,31 @@ static void record_sightings(Hunt *hunt, Order order, const Results *results) {
     /* A test that cannot run twice is not order-dependent, so recurring ones prove nothing. */
     for (uint32_t place = 0; place < results->cases.count; place++) {
         const Case *test = &results->cases.at[place];
-        Sighting *sighting = &hunt_suspect(hunt, test->id)->seen[outcome_is_bad(test->outcome)];
+        Suspect *suspect = hunt_suspect(hunt, test->id);
+        suspect->has_hung |= case_has_type(test, TYPE_TIMEOUT);
+        Sighting *sighting = &suspect->seen[outcome_is_bad(test->outcome)];
         if (!sighting->order && names_find(&order.recurring, str(test->id)) == NO_INDEX)
             *sighting = (Sighting){(uint32_t)hunt->orders.count, place};
     }
 }
 
+/* A hang that is explained is not worth waiting for again. */
+static void drop_known_hangs(const Hunt *hunt, Strings *ids) {
+    size_t kept = 0;
+    vec_each (id, ids) {
+        const Suspect *suspect = hunt_suspect(hunt, *id);
+        if (!suspect->has_hung || !(suspect->is_settled || suspect->is_bad_alone))
+            ids->at[kept++] = *id;
+    }
+    ids->count = kept;
+}
+
 bool hunt_try_orders(Hunt *hunt, Order *orders, size_t count) {
     AUTO_TRIALS Trials trials = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        drop_known_hangs(hunt, &orders[i].ids);
         trial_add_runs(trials_add(&trials, SOURCE_FORK), &orders[i].ids);
+    }
     bool is_whole = lab_run(hunt->lab, &trials);
     if (is_whole && !hunt->orders.count) {
         const Results *given = &trials.at->results;
@@ -135,7 +149,7 @@ bool hunt_try_orders(Hunt *hunt, Order *orders, size_t count) {
     }
     for (size_t i = 0; i < count; i++)
         record_sightings(hunt, orders[i], is_whole ? &trials.at[i].results : &(Results){0});
-    return is_whole && examine_all(hunt);
+    return is_whole && hunt_examine_all(hunt);
 }
 
 static Order copy_of_ids(const Hunt *hunt) {
@@ -153,59 +167,6 @@ static bool try_given_and_reversed(Hunt *hunt) {
     if (!hunt_try_orders(hunt, orders, COUNT_OF(orders)))
         return false;
     hunt_covered(hunt, "the given order, and its reverse");
-    return true;
-}
-
-static void record_alone(Hunt *hunt, const Trial *trial) {
-    Suspect *suspect = hunt_suspect(hunt, trial_subject(trial)->id);
-    suspect->is_known_alone = true;
-    suspect->is_bad_alone = trial_is_bad(trial);
-    AUTO_BUF Buf summary = {0};
-    vec_each (change, &trial->changes)
-        if (!(change->flags & CHANGE_HARMLESS))
-            buf_format(&summary, "%s=%s\n", change->path, change->after);
-    suspect->changes = summary.length ? lab_keep(hunt->lab, "%s", summary.at) : NULL;
-}
-
-/* Each test runs in a fork of one process that has taken a snapshot, and is diffed against it.
- * Without a test, the trial makes that process. */
-static void add_watched_trial(Trials *trials, const char *id) {
-    Trial *trial = trials_add(trials, SOURCE_FORK);
-    trial_add(trial, ACTION_SNAPSHOT, NULL);
-    trial->shared = trial->moves.count;
-    if (id)
-        trial_add(trial, ACTION_RUN, id);
-    trial_add(trial, ACTION_CLOSE, NULL);
-    if (id)
-        trial_add(trial, ACTION_DIFF, NULL);
-}
-
-static bool try_each_alone(Hunt *hunt) {
-    lab_begin_stage(hunt->lab, "each test alone", hunt->ids->count + 1);
-    AUTO_TRIALS Trials preparation = {0};
-    add_watched_trial(&preparation, NULL);
-    if (!lab_run(hunt->lab, &preparation))
-        return false;
-    for (size_t first = 0; first < hunt->ids->count; first += ALONE_AT_ONCE) {
-        AUTO_TRIALS Trials trials = {0};
-        for (size_t i = first; i < MIN(first + ALONE_AT_ONCE, hunt->ids->count); i++)
-            add_watched_trial(&trials, hunt->ids->at[i]);
-        if (!lab_run(hunt->lab, &trials))
-            return false;
-        vec_each (trial, &trials)
-            record_alone(hunt, trial);
-    }
-    /* A snapshot keeps objects alive, which a test may notice, so a surprise is checked without. */
-    vec_each (id, hunt->ids) {
-        Suspect *suspect = hunt_suspect(hunt, *id);
-        suspect->is_known_alone =
-            suspect->is_settled || !suspect->seen[!suspect->is_bad_alone].order;
-        if (!learn_alone(hunt, *id))
-            return false;
-    }
-    if (!examine_all(hunt))
-        return false;
-    hunt_covered(hunt, "each test alone");
     return true;
 }
 
@@ -228,10 +189,28 @@ static bool try_shuffles(Hunt *hunt) {
     return true;
 }
 
+Strings hunt_always_failing(const Hunt *hunt) {
+    Strings failing = {0};
+    for (size_t i = 0; hunt->suspects && i < hunt->ids->count; i++) {
+        const Suspect *suspect = hunt_suspect(hunt, hunt->ids->at[i]);
+        if (suspect->seen[true].order && !suspect->seen[false].order && !suspect->is_settled)
+            vec_push(&failing, hunt->ids->at[i]);
+    }
+    return failing;
+}
+
 bool hunt_run(Hunt *hunt) {
     hunt->suspects = xcalloc(lab_catalog(hunt->lab)->ids.count, sizeof(Suspect));
-    return try_given_and_reversed(hunt) && try_each_alone(hunt) && try_shuffles(hunt) &&
-           hunt_pairs(hunt) && hunt_imports(hunt);
+    if (!try_given_and_reversed(hunt))
+        return false;
+    AUTO_VEC Strings failing = hunt_always_failing(hunt);
+    if (lab_abandon_forks(hunt->lab, &failing)) {
+        hunt_release(hunt);
+        *hunt = (Hunt){hunt->lab, hunt->ids};
+        findings_clear(&hunt->lab->findings);
+        return hunt_run(hunt);
+    }
+    return hunt_alone(hunt) && try_shuffles(hunt) && hunt_pairs(hunt) && hunt_imports(hunt);
 }
 
 void hunt_release(Hunt *hunt) {

@@ -35,6 +35,15 @@ static bool examine(Hunt *hunt, const Case *test) {
     return conclusion != CONCLUSION_NONE;
 }
 
+static bool examine_broken_modules(Lab *lab) {
+    vec_each (module, &lab_catalog(lab)->broken) {
+        lab_begin_stage(lab, lab_keep(lab, "to explain why %s does not import", module->name), 0);
+        if (inquire_imports(lab, module->name) == CONCLUSION_NONE)
+            return false;
+    }
+    return true;
+}
+
 bool hunt_imports(Hunt *hunt) {
     static const char what[] = "each module before the others are imported";
     const Catalog *catalog = lab_catalog(hunt->lab);
@@ -56,6 +65,8 @@ bool hunt_imports(Hunt *hunt) {
         vec_each (test, &trial->results.cases)
             if (!examine(hunt, test))
                 return false;
+    if (!examine_broken_modules(hunt->lab))
+        return false;
     hunt_covered(hunt, what);
     return true;
 }

@@ -6,6 +6,7 @@
 enum {
     LEAST_ROUNDS = 4,
     SMALL_SUITE = 64,
+    MOST_ALIKE = 8,
 };
 
 /* Seconds that the stage, and the repeats within one round, may take on a quick suite. */
@@ -14,12 +15,18 @@ static const double least_seconds_a_step = 30e-6;
 
 typedef struct {
     const char *changes, *id;
+    size_t turn; /* how many with the same changes come before it */
 } Changer;
 
 static int by_changes(const void *left, const void *right) {
     const Changer *a = left, *b = right;
     int order = strcmp(a->changes, b->changes);
     return order ? order : strcmp(a->id, b->id);
+}
+
+static int by_turn(const void *left, const void *right) {
+    const Changer *a = left, *b = right;
+    return a->turn != b->turn ? COMPARE(a->turn, b->turn) : by_changes(a, b);
 }
 
 /* Powers of two keep the plan the same although timings wobble. */
@@ -30,9 +37,9 @@ static size_t power_of_two_below(double number) {
     return power;
 }
 
-/* One test for each distinct change. Where rounds are to spare, every test of a small suite counts,
- * since state held in C does not show. Sorted, so that changers of one path land in different
- * rounds. */
+/* One test for each distinct change, and a few more while rounds are to spare, since changes that
+ * look alike may differ. Then every test of a small suite counts too, since state held in C does
+ * not show. Sorted, so that changers of one path land in different rounds. */
 static Strings choose_changers(const Hunt *hunt, size_t rounds) {
     bool takes_all = hunt->ids->count <= MIN(SMALL_SUITE, rounds);
     AUTO_VEC VEC(Changer) changers = {0};
@@ -42,9 +49,14 @@ static Strings choose_changers(const Hunt *hunt, size_t rounds) {
             vec_push(&changers, (Changer){changes ? changes : "", *id});
     }
     vec_sort(&changers, by_changes);
+    vec_each (changer, &changers)
+        changer->turn = changer > changers.at && changer[-1].changes == changer->changes
+                            ? changer[-1].turn + 1
+                            : 0;
+    vec_sort(&changers, by_turn);
     Strings chosen = {0};
     vec_each (changer, &changers)
-        if (takes_all || changer == changers.at || changer[-1].changes != changer->changes)
+        if (takes_all || !changer->turn || (changer->turn < MOST_ALIKE && chosen.count < rounds))
             vec_push(&chosen, changer->id);
     return chosen;
 }
@@ -97,7 +109,7 @@ static Order interleave(const Hunt *hunt, const Strings *block, size_t stride, b
 bool hunt_pairs(Hunt *hunt) {
     Lab *lab = hunt->lab;
     size_t affordable = power_of_two_below(stage_allowance / MAX(hunt->run_seconds, 1e-3));
-    AUTO_VEC Strings changers = choose_changers(hunt, affordable);
+    AUTO_VEC Strings changers = choose_changers(hunt, MAX(affordable, LEAST_ROUNDS));
     size_t rounds = MIN(changers.count, MAX(affordable, LEAST_ROUNDS)), widest = 1;
     AUTO_VEC VEC(Order) orders = {0};
     /* One more round has them all, for those that only act together. */
@@ -111,15 +123,12 @@ bool hunt_pairs(Hunt *hunt) {
         widest = round < rounds ? MAX(widest, stride) : widest;
         vec_push(&orders, interleave(hunt, &block, stride, round % 2));
     }
-    const char *what =
-        !rounds ? "no pairs, since no test changes state"
-        : widest == 1
-            ? lab_keep(lab, "%zu tests that may change state, directly before the others",
-                       changers.count)
-            : lab_keep(
-                  lab,
-                  "%zu tests that may change state, at most %zu tests before each of the others",
-                  changers.count, widest);
+    const char *where = widest == 1
+                            ? "directly before the others"
+                            : lab_keep(lab, "at most %zu tests before each of the others", widest);
+    const char *what = !rounds ? "no pairs, since no test changes state"
+                               : lab_keep(lab, "%zu test%s that may change state, %s",
+                                          changers.count, changers.count == 1 ? "" : "s", where);
     if (rounds)
         lab_begin_stage(lab, what, orders.count);
     if (!hunt_try_orders(hunt, orders.at, orders.count))

@@ -30,14 +30,17 @@ static size_t import_rank(const Catalog *catalog, const char *name) {
     return SIZE_MAX;
 }
 
-void inquiry_add_causes(const Inquiry *inquiry, const Strings *causes, Trial *trial) {
-    /* The test's own module is imported where discovery imports it. */
+bool inquiry_home_precedes(const Inquiry *inquiry, const char *module) {
     const Catalog *catalog = lab_catalog(inquiry->lab);
-    size_t own_rank = inquiry->home ? import_rank(catalog, inquiry->home) : SIZE_MAX;
+    return inquiry->home && import_rank(catalog, inquiry->home) < import_rank(catalog, module);
+}
+
+void inquiry_add_causes(const Inquiry *inquiry, const Strings *causes, Trial *trial) {
+    bool has_home = false;
     vec_each (cause, causes) {
-        if (own_rank != SIZE_MAX && import_rank(catalog, *cause) > own_rank) {
+        if (!has_home && inquiry_home_precedes(inquiry, *cause)) {
             trial_add(trial, ACTION_RUN, inquiry->home);
-            own_rank = SIZE_MAX;
+            has_home = true;
         }
         trial_add(trial, ACTION_RUN, *cause);
     }
@@ -113,7 +116,8 @@ static bool repeat(const Inquiry *inquiry, Trials *trials) {
     for (Random random = {1}; left[0] + left[1];) {
         bool with_causes = random_below(&random, left[0] + left[1]) < left[1];
         left[with_causes]--;
-        add_trial(inquiry, trials, with_causes ? &inquiry->causes : &(Strings){0});
+        add_trial(inquiry, trials, with_causes ? &inquiry->causes : &(Strings){0})->jitter =
+            (uint32_t)(left[0] + left[1]);
     }
     return lab_run(inquiry->lab, trials);
 }
@@ -228,13 +232,15 @@ Conclusion inquire_order(Lab *lab, const char *id, const Strings *before, const 
 Conclusion inquire_imports(Lab *lab, const char *id) {
     const Catalog *catalog = lab_catalog(lab);
     const Entry *entry = catalog_find(catalog, id);
-    const char *home = entry ? catalog_class(catalog, entry)->home : "";
+    const char *home = !entry                        ? ""
+                       : entry->flags & ENTRY_BROKEN ? id
+                                                     : catalog_class(catalog, entry)->home;
     AUTO(release_inquiry) Inquiry inquiry = {lab, id, SOURCE_BARE, home};
     vec_each (module, &catalog->modules)
         if (*home && strcmp(module->name, home) != 0)
             vec_push(&inquiry.causes, module->name);
     vec_each (module, &catalog->broken)
-        if (*home)
+        if (*home && strcmp(module->name, home) != 0)
             vec_push(&inquiry.causes, module->name);
     if (!inquiry.causes.count)
         return CONCLUSION_PASSES;

@@ -33,6 +33,8 @@ Conclusion inquire_imports(Lab *lab, const char *id);
 /* Records that `id` was seen both to pass and to fail in one and the same order. */
 Conclusion inquiry_find_flaky(Lab *lab, const char *id);
 
+/* Whether the causes are imports, and discovery imports the test's own module before this one. */
+bool inquiry_home_precedes(const Inquiry *inquiry, const char *module);
 /* Adds the moves that bring `causes` about. */
 void inquiry_add_causes(const Inquiry *inquiry, const Strings *causes, Trial *trial);
 /* Whether the test fared in a finished trial otherwise than it does alone. */

@@ -77,6 +77,23 @@ bool lab_open(Lab *lab, const Options *options, size_t first_target, const char 
     return true;
 }
 
+bool lab_abandon_forks(Lab *lab, const Strings *failing) {
+    Origin *origin = &lab->session.origin;
+    if (!failing->count || origin->hazard != HAZARD_NAMES)
+        return false;
+    AUTO_TRIALS Trials trials = {0};
+    trial_add_runs(trials_add(&trials, SOURCE_FORK), failing);
+    trial_add_runs(trials_add(&trials, SOURCE_FRESH), failing);
+    if (!lab_run(lab, &trials) || results_count(&trials.at[1].results).of[OUTCOME_PASSED] <=
+                                      results_count(&trials.at[0].results).of[OUTCOME_PASSED])
+        return false;
+    origin->hazard = HAZARD_RESOURCES;
+    checkpoints_release(&lab->checkpoints);
+    if (!lab->session.options->quiet)
+        say("each trial imports anew, since some tests fail in a fork: %s", origin->hazard_cause);
+    return true;
+}
+
 void lab_begin_stage(Lab *lab, const char *stage, size_t total) {
     lab->stage = stage;
     lab->stage_done = 0;

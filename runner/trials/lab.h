@@ -40,6 +40,9 @@ bool lab_open(Lab *lab, const Options *options, size_t first_target, const char 
               Error *error);
 /* False if some did not finish: the budget ran out, a signal came, or `error` is set. */
 bool lab_run(Lab *lab, Trials *trials);
+/* Takes tests that fail in forks. If the imports have bound something to their own process, and one
+ * of these passes in a fresh interpreter, it returns true, and later trials import anew. */
+bool lab_abandon_forks(Lab *lab, const Strings *failing);
 /* Names what is being done; `total` trials are expected, or 0 if that is unknown. */
 void lab_begin_stage(Lab *lab, const char *stage, size_t total);
 /* Ends all processes and returns to the real working directory. The findings remain. */

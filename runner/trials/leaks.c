@@ -12,6 +12,7 @@ typedef struct {
     const Inquiry *inquiry;
     Strings preloaded; /* modules to import before the snapshot */
     Trials control;    /* one trial that undoes nothing */
+    bool is_joint;     /* they must all be undone */
     Indexes confirmed; /* among the control's changes */
 } Search;
 
@@ -38,6 +39,8 @@ static void add_trial(const Search *search, Trials *trials, const Indexes *undon
     const Inquiry *inquiry = search->inquiry;
     Trial *trial = trials_add(trials, inquiry->source);
     trial_add_runs(trial, &search->preloaded);
+    if (inquiry_home_precedes(inquiry, inquiry->causes.at[0]))
+        trial_add(trial, ACTION_RUN, inquiry->home);
     trial_add(trial, shared_fixtures(inquiry, inquiry->causes.at[0]), inquiry->id);
     trial_add(trial, ACTION_SNAPSHOT, NULL);
     inquiry_add_causes(inquiry, &inquiry->causes, trial);
@@ -97,6 +100,7 @@ static bool undo_together(Search *search, const Indexes *changes) {
     Probe all = {*changes};
     if (!ask(search, &all, 1))
         return false;
+    search->is_joint = all.shows;
     for (size_t i = 0; all.shows && i < changes->count; i++)
         vec_push(&search->confirmed, changes->at[i]);
     if (reduce(&search->confirmed, &(Oracle){ask, search, search->inquiry->lab->schedule.parallel}))
@@ -107,7 +111,16 @@ static bool undo_together(Search *search, const Indexes *changes) {
 
 static bool take_diff(Search *search) {
     add_trial(search, &search->control, &(Indexes){0});
-    return lab_run(search->inquiry->lab, &search->control);
+    if (!lab_run(search->inquiry->lab, &search->control))
+        return false;
+    /* The test's own module is imported on purpose, so it is no leak. */
+    Trial *control = search->control.at;
+    size_t kept = 0;
+    vec_each (change, &control->changes)
+        if (!search->inquiry->home || !str_equal(change_module(change), str(search->inquiry->home)))
+            control->changes.at[kept++] = *change;
+    control->changes.count = kept;
+    return true;
 }
 
 static bool confirm(Search *search) {
@@ -123,23 +136,20 @@ static bool confirm(Search *search) {
 /* A module that the causes imported and then changed shows only as a new module. With it imported
  * beforehand, the change within it shows. */
 static void preload_new_modules(const Search *plain, Search *deeper) {
-    static const char prefix[] = "sys.modules['";
     const Inquiry *inquiry = plain->inquiry;
     vec_each (change, &plain->control.at->changes) {
-        if (!str_starts_with(str(change->path), prefix) || !str_ends_with(str(change->path), "']"))
-            continue;
-        Str name = {change->path + strlen(prefix), strlen(change->path) - strlen(prefix) - 2};
+        Str name = change_module(change);
         bool is_cause = false;
         vec_each (cause, &inquiry->causes)
             is_cause |= str_equal(name, str(*cause));
-        if (!is_cause)
+        if (name.length && !is_cause)
             vec_push(&deeper->preloaded, lab_keep(inquiry->lab, "%.*s", STR_ARGS(name)));
     }
 }
 
 static bool confirms_only_modules(const Search *search) {
     vec_each (index, &search->confirmed)
-        if (!str_starts_with(str(search->control.at->changes.at[*index].path), "sys.modules["))
+        if (!change_module(&search->control.at->changes.at[*index]).length)
             return false;
     return true;
 }
@@ -150,13 +160,14 @@ static bool tells_more(const Search *deeper, const Search *plain) {
         return deeper->confirmed.count;
     bool has_suspects = false;
     vec_each (change, &deeper->control.at->changes)
-        has_suspects |= !(change->flags & CHANGE_HARMLESS);
+        has_suspects |= !(change->flags & CHANGE_HARMLESS) && !change_module(change).length;
     return has_suspects && inquiry_shows(deeper->inquiry, deeper->control.at) &&
            plain->control.at->changes.at[plain->confirmed.at[0]].flags & CHANGE_HARMLESS;
 }
 
 static void write_state(const Search *search, Finding *finding) {
     const Trial *control = search->control.at;
+    finding->is_joint = search->is_joint && search->confirmed.count > 1;
     vec_each (index, &search->confirmed) {
         const Change *change = &control->changes.at[*index];
         vec_push(&finding->state, (Leak){change->path, change->before, change->after, true});

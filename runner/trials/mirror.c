@@ -1,6 +1,7 @@
 #include "runner/trials/mirror.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
@@ -12,7 +13,8 @@
 #define SIZE_LIMIT (INT64_C(1) << 30)
 
 enum {
-    COST_OF_A_FILE = 8192
+    COST_OF_A_FILE = 8192,
+    NEIGHBOUR_LIMIT = 200, /* a folder with more is a dumping ground, not a repository */
 };
 
 static bool is_linked_instead(const char *path) {
@@ -47,9 +49,13 @@ static bool copy_file(const char *from, const char *to, const struct stat *facts
            futimens(copy, (struct timespec[]){facts->st_atim, facts->st_mtim}) == 0;
 }
 
-static bool copy_link(const char *from, const char *to) {
+static bool copy_link(const char *from, const char *to, MirrorRule rule) {
     char target[PATH_MAX] = "";
-    return readlink(from, target, sizeof target - 1) >= 0 && symlink(target, to) == 0;
+    if (readlink(from, target, sizeof target - 1) < 0)
+        return false;
+    const char *within = rule.project ? path_within(target, rule.project) : NULL;
+    AUTO_FREE char *moved = within ? xformat("%s/%s", rule.copy, within) : NULL;
+    return symlink(moved ? moved : target, to) == 0;
 }
 
 static bool is_alike(const struct stat *a, const struct stat *b) {
@@ -61,9 +67,13 @@ static bool is_alike(const struct stat *a, const struct stat *b) {
             (a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec));
 }
 
-static void note_change(MirrorRule rule, const char *path) {
-    if (rule.changed && !strstr(path, "__pycache__"))
-        names_add(rule.changed, str(path));
+static void note_change(MirrorRule rule, const char *path, bool was_there, bool is_there) {
+    if (rule.note && !strstr(path, "__pycache__"))
+        rule.note(path,
+                  !was_there ? FILE_CREATED
+                  : is_there ? FILE_CHANGED
+                             : FILE_DELETED,
+                  rule.context);
 }
 
 static bool mirror_entry(const char *from, const char *to, MirrorRule rule, Error *error) {
@@ -73,13 +83,13 @@ static bool mirror_entry(const char *from, const char *to, MirrorRule rule, Erro
     if (is_wanted && S_ISDIR(theirs.st_mode) && is_linked_instead(from))
         return exists || symlink(from, to) == 0 || error_set_errno(error, "cannot link %s", to);
     if (!is_wanted || !exists || !is_alike(&theirs, &ours)) {
-        note_change(rule, to);
+        note_change(rule, to, is_wanted, exists);
         if (exists)
             file_remove_tree(to);
         bool is_made = !is_wanted                ? true
                        : S_ISDIR(theirs.st_mode) ? mkdir(to, S_IRWXU) == 0
                        : S_ISLNK(theirs.st_mode)
-                           ? copy_link(from, to)
+                           ? copy_link(from, to, rule)
                            : !S_ISREG(theirs.st_mode) || copy_file(from, to, &theirs);
         if (!is_made)
             return error_set_errno(error, "cannot copy %s for the trials", from);
@@ -107,4 +117,15 @@ bool mirror(const char *from, const char *to, MirrorRule rule, Error *error) {
             return false;
     }
     return true;
+}
+
+void mirror_link_neighbours(const char *from, const char *to) {
+    AUTO_NAMES Names names = {0};
+    add_entries(&names, from);
+    for (size_t i = 0; names.count <= NEIGHBOUR_LIMIT && i < names.count; i++) {
+        AUTO_FREE char *source = xformat("%s/%s", from, names.at[i].at);
+        AUTO_FREE char *link = xformat("%s/%s", to, names.at[i].at);
+        if (symlink(source, link) != 0 && errno != EEXIST)
+            return;
+    }
 }

@@ -33,7 +33,11 @@ void trial_add_runs(Trial *trial, const Strings *names) {
 
 const Case *trial_subject(const Trial *trial) {
     static const Case nothing = {"", .outcome = OUTCOME_PASSED};
-    return trial->results.cases.count ? vec_last(&trial->results.cases) : &nothing;
+    const Move *move = trial->moves.at + trial->moves.count;
+    while (move > trial->moves.at && (--move)->action != ACTION_RUN) {
+    }
+    const Case *last = trial->results.cases.count ? vec_last(&trial->results.cases) : NULL;
+    return last && str_equal(str(last->id), str(move->name)) ? last : &nothing;
 }
 
 bool trial_is_bad(const Trial *trial) {
@@ -42,4 +46,12 @@ bool trial_is_bad(const Trial *trial) {
 
 bool source_is_bare(Source source) {
     return source >= SOURCE_BARE;
+}
+
+Str change_module(const Change *change) {
+    static const char prefix[] = "sys.modules['", suffix[] = "']";
+    Str path = str(change->path);
+    if (!str_starts_with(path, prefix) || !str_ends_with(path, suffix))
+        return str("");
+    return (Str){path.at + strlen(prefix), path.length - strlen(prefix) - strlen(suffix)};
 }

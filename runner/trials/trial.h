@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     Source source;
     Moves moves;
-    size_t shared; /* how many of the first moves other trials may start with too */
+    size_t shared;   /* how many of the first moves other trials may start with too */
+    uint32_t jitter; /* seeds a shift of its objects' addresses, unless 0 */
 
     bool is_done;
     Results results;
@@ -46,7 +47,9 @@ void trials_release(Trials *trials);
 
 void trial_add(Trial *trial, Action action, const char *name);
 void trial_add_runs(Trial *trial, const Strings *names);
-/* The last case of a finished trial, which is the one that it is about. */
+/* The case of a finished trial's last test. A module that imported well has none, so it passed. */
 const Case *trial_subject(const Trial *trial);
 bool trial_is_bad(const Trial *trial);
 bool source_is_bare(Source source);
+/* The module whose entry in sys.modules has changed; empty for any other change. */
+Str change_module(const Change *change);

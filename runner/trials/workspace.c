@@ -9,6 +9,10 @@
 #include "runner/session/scratch.h"
 #include "runner/trials/mirror.h"
 
+enum {
+    LEVELS_LINKED = 2
+};
+
 /* Adds a folder unless one that holds it is there, in place of any that it holds. */
 static void add_folder(Workspace *workspace, Strings *folders, const char *path) {
     AUTO_FREE char *real = path && file_is_folder(path) ? realpath(path, NULL) : NULL;
@@ -60,17 +64,51 @@ static const char *rebased(Workspace *workspace, const char *path) {
     return names_keep(&workspace->strings, str(!within ? real : *within ? within : "."));
 }
 
+/* Paths into the project, as in PYTHONPATH and PWD, must lead into the copy. */
+static void rebase_environment(const char *project, const char *copy) {
+    for (size_t i = 0; environ[i]; i++) {
+        Str rest = str(environ[i]), name;
+        str_next(&rest, '=', &name);
+        AUTO_FREE char *variable = str_copy(name);
+        AUTO_BUF Buf value = {0};
+        bool has_moved = false;
+        for (Str part; str_next(&rest, ':', &part); buf_add_text(&value, rest.length ? ":" : "")) {
+            AUTO_FREE char *path = str_copy(part);
+            const char *within = path_within(path, project);
+            buf_format(&value, "%s%s%s", within ? copy : path, within && *within ? "/" : "",
+                       within ? within : "");
+            has_moved |= within != NULL;
+        }
+        if (has_moved && strcmp(variable, "TMPDIR") != 0 &&
+            !str_starts_with(name, "OSTRAKA_OUTPUT"))
+            setenv(variable, buf_text(&value), 1);
+    }
+}
+
+/* So that a path such as ../shared still leads somewhere. */
+static void link_surroundings(const char *project, const char *copy) {
+    AUTO_FREE char *real = xstrdup(project), *ours = xstrdup(copy);
+    for (int level = 0; level < LEVELS_LINKED && strrchr(real, '/') != real; level++) {
+        *strrchr(real, '/') = *strrchr(ours, '/') = '\0';
+        mirror_link_neighbours(real, ours);
+    }
+}
+
 static bool enter_copy(Workspace *workspace, Session *session, Error *error) {
     AUTO_FREE char *scratch = path_folder(workspace->work);
-    /* It keeps the project's name, which a package's relative paths may depend on. */
-    AUTO_FREE char *copy =
-        xformat("%s/project/%s", workspace->work, basename(workspace->start_folder));
+    const char *project = workspace->start_folder;
+    /* It keeps the project's path, which relative ones may depend on. */
+    AUTO_FREE char *copy = xformat("%s/project%s", workspace->work, project);
     vec_each (target, &session->targets)
         *target = rebased(workspace, *target);
     session->top = rebased(workspace, session->top);
-    return folder_create(copy, error) &&
-           mirror(workspace->start_folder, copy, (MirrorRule){.skip = scratch}, error) &&
-           (chdir(copy) == 0 || error_set_errno(error, "cannot enter %s", copy));
+    session->real_project = project;
+    if (!folder_create(copy, error) ||
+        !mirror(project, copy, (MirrorRule){scratch, project, copy}, error))
+        return false;
+    link_surroundings(project, copy);
+    rebase_environment(project, copy);
+    return chdir(copy) == 0 || error_set_errno(error, "cannot enter %s", copy);
 }
 
 static bool set_variables(const Workspace *workspace, Session *session, Error *error) {
@@ -106,20 +144,24 @@ bool workspace_freeze(Workspace *workspace, Error *error) {
            mirror(workspace->work, workspace->pristine, (MirrorRule){0}, error);
 }
 
-bool workspace_restore(const Workspace *workspace, Names *changed, Error *error) {
-    AUTO_NAMES Names paths = {0};
-    if (workspace->pristine &&
-        !mirror(workspace->pristine, workspace->work, (MirrorRule){.changed = &paths}, error))
-        return false;
+static void note_restored(const char *path, FileChange change, void *restored) {
     AUTO_FREE char *copy = getcwd(NULL, 0);
-    vec_each (path, &paths) {
-        const char *temporary = path_within(path->at, getenv("TMPDIR"));
-        const char *in_project = copy ? path_within(path->at, copy) : NULL;
-        AUTO_FREE char *shown = temporary ? xformat("$TMPDIR/%s", temporary)
-                                          : xstrdup(in_project ? in_project : path->at);
-        names_add(changed, str(shown));
-    }
-    return true;
+    const char *temporary = path_within(path, getenv("TMPDIR"));
+    const char *in_project = copy ? path_within(path, copy) : NULL;
+    char *shown =
+        temporary ? xformat("$TMPDIR/%s", temporary) : xstrdup(in_project ? in_project : path);
+    vec_push((RestoredFiles *)restored, (RestoredFile){shown, change});
+}
+
+bool workspace_restore(const Workspace *workspace, RestoredFiles *restored, Error *error) {
+    MirrorRule rule = {.note = note_restored, .context = restored};
+    return !workspace->pristine || mirror(workspace->pristine, workspace->work, rule, error);
+}
+
+void restored_files_release(RestoredFiles *restored) {
+    vec_each (file, restored)
+        free(file->name);
+    vec_release(restored);
 }
 
 void workspace_close(Workspace *workspace) {

@@ -3,6 +3,7 @@
  * the project, which is restored after any that writes. Start zeroed. */
 #pragma once
 
+#include "platform/overlay.h"
 #include "runner/session/session.h"
 
 typedef enum {
@@ -20,11 +21,19 @@ typedef struct {
     Names strings;
 } Workspace;
 
+typedef struct {
+    char *name; /* owned; as users see it */
+    FileChange change;
+} RestoredFile;
+
+typedef VEC(RestoredFile) RestoredFiles;
+
 /* Call it before the session starts an interpreter. It may change the working directory. */
 bool workspace_open(Workspace *workspace, Session *session, Error *error);
 /* Call it once the tests are imported. */
 bool workspace_freeze(Workspace *workspace, Error *error);
-/* Without an overlay, undoes what trials wrote, and adds each path to `changed` as users see it. */
-bool workspace_restore(const Workspace *workspace, Names *changed, Error *error);
+/* Without an overlay, undoes what trials wrote, and lists it. */
+bool workspace_restore(const Workspace *workspace, RestoredFiles *restored, Error *error);
+void restored_files_release(RestoredFiles *restored);
 /* Returns to the real working directory, and releases `workspace`. */
 void workspace_close(Workspace *workspace);

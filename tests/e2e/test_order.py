@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 import unittest
 
 from harness import SYSTEM_PYTHON, Project, needs
@@ -147,6 +148,34 @@ class Blame(Search):
         self.assert_found("test_z", "victim", ["test_b01", "test_b60"])
         self.assertLess(len(log.read_text()), 64 * 6)
 
+    def test_a_submodule_that_only_another_module_imports(self):
+        self.suite("def test_p(self): pass", "test_b.py", head="import xml.dom")
+        self.blame("def test_z(self): xml.dom", head="import xml")
+        self.assert_found("test_z", "brittle", ["test_b"], "sys.modules['xml.dom']")
+
+    def test_a_test_that_fails_in_any_fork(self):
+        body = """
+        def test_b(self): S["x"] = 1
+        def test_z(self): assert PID == str(os.getpid()) and not S
+        """
+        self.blame(body, "-k", "test_b", "-k", "test_z", head=STATE + "\nPID = str(os.getpid())")
+        self.assert_found("test_z", "victim", ["test_b"])
+
+    def test_the_order_of_a_set_of_objects_is_flaky(self):
+        body = """
+        def test_b(self): S["x"] = [T() for _ in range(3)]
+        def test_z(self): pair = [Box(), Box()]; assert list(set(pair)) == pair
+        """
+        self.blame(body, status=0, head=STATE + "\nclass Box: pass")
+        self.assertEqual(self.found["test_z"]["kind"], "flaky")
+
+    def test_the_command_repeats_the_hash_seed(self):
+        body = 'def test_b(self): S["x"] = 1\ndef test_z(self): assert not S, hash("a")'
+        self.blame(body, "--seed", 7)
+        repeated = self.command("sh", "-c", self.found["test_z"]["repeat"], status=1).stderr
+        seeded = self.command("python3", "-c", "print(hash('a'))", env={"PYTHONHASHSEED": "8"})
+        self.assertIn(seeded.stdout.strip(), repeated)
+
     def test_imports_that_start_threads(self):
         head = STATE + "\nthreading.Thread(target=time.sleep, args=(99,), daemon=True).start()"
         body = """
@@ -180,6 +209,62 @@ class Hunt(Search):
         self.search("hunt")
         self.assert_found("test_100", "victim", ["test_300"])
 
+    def hidden_pair(self, victim, polluter, cleaner, *words):
+        special = {20: victim, 70: polluter}
+        body = [f"def test_{i:03}(self): {special.get(i, cleaner)}" for i in range(100)]
+        self.suite("\n".join(body))
+        self.search("hunt", *words)
+        self.assert_found("test_020", "victim", ["test_070"])
+
+    def test_a_hidden_pair_in_a_module_that_tests_import(self):
+        actions = ("assert not app.STATE", "app.STATE['x'] = 1", "app.STATE.clear()")
+        self.hidden_pair(*(f"import app; {action}" for action in actions))
+
+    def test_a_hidden_pair_of_files_without_an_overlay(self):
+        victim, polluter = "assert not os.path.exists('f')", "open('f', 'w').close()"
+        self.hidden_pair(victim, polluter, "os.path.exists('f') and os.remove('f')", "--no-overlay")
+
+    def test_a_module_that_anothers_import_breaks(self):
+        self.suite("def test_a(self): pass", "test_a.py", head=STATE + "\nS['x'] = 1")
+        self.suite("def test_b(self): pass", "test_b.py", head=STATE + "\nassert not S")
+        self.search("hunt")
+        self.assert_found("test_b", "victim", ["test_a"], "app.STATE['x']")
+
+    def test_a_copy_of_the_project_is_reached_by_every_path(self):
+        kept = self.write("src/kept", "")
+        self.write("src/lib.py", "import os; KEPT = os.path.dirname(__file__) + '/kept'")
+        (self.dir / "link").symlink_to(self.dir / "src")
+        self.env["PYTHONPATH"] = str(self.dir / "src")
+        for path in ("lib.KEPT", "'link/kept'"):
+            body = f"""
+            def test_a(self): os.stat("src/kept"), os.stat("../home")
+            def test_z(self): os.remove({path})
+            """
+            self.suite(body, head="import lib")
+            self.search("hunt", "--no-overlay")
+            self.assert_found("test_a", "victim", ["test_z"])
+            self.assertTrue(kept.exists())
+
+    def test_a_log_that_an_import_opens_is_private(self):
+        body = """
+        def test_a(self): self.assertFalse(os.path.getsize("app.log"))
+        def test_z(self): logging.error("boom")
+        """
+        self.suite(body, head="import logging; logging.basicConfig(filename='app.log')")
+        log = self.write("app.log", "")
+        for words in ([], ["--no-overlay"]):
+            self.search("hunt", *words)
+            self.assert_found("test_a", "victim", ["test_z"])
+            self.assertEqual(log.read_text(), "")
+
+    def test_a_leaked_port(self):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            listen = f"socket.create_server({probe.getsockname()})"
+        body = f"def test_a(self): {listen}.close()\ndef test_z(self): S['x'] = {listen}"
+        self.suite(body, head=STATE + "\nimport socket")
+        self.search("hunt", "-j", 2)
+        self.assert_found("test_a", "victim", ["test_z"])
+
     def test_a_test_that_needs_another_modules_import(self):
         self.suite("def test_a(self): assert S", "test_a.py", head=STATE)
         self.suite("def test_b(self): pass", "test_b.py", head=STATE + "\nS['x'] = 1")
@@ -197,6 +282,9 @@ class Hunt(Search):
         done = self.search("hunt", status=0)
         self.assertEqual((done.stdout, self.found), ("", {}))
         self.assertIn("2 always failing", done.stderr)
+        self.assertEqual(
+            self.json["always_failing"], ["test_a.T.test_always", "test_a.T.test_crash"]
+        )
 
     def test_files_are_private_to_each_trial(self):
         body = """

@@ -154,6 +154,20 @@ class State(Project):
         self.assertEqual(state["app.C['copy']"]["after"], "'at <$NEW>'")
         self.assertIn("'user': 'ann'", state["app.C['nested']"]["after"])
 
+    def test_what_a_new_object_holds_is_shown_unless_it_is_secret(self):
+        source = "class Conf: pass\nconf = None\ndef login(password=''): return password"
+        causes = [
+            "app.conf = Conf(); app.conf.mode, app.conf.wait, app.conf.token = 'test', 300, 'hush'",
+            "login.__defaults__ = ('hush',)",
+        ]
+        checks = ["not __import__('app').conf", "not login()"]
+        state = self.blame(source, ["import app", *causes], checks, env={"A": "test", "B": "300"})
+        self.assertEqual(
+            state["app.conf"]["after"], "<Conf mode='test', wait=300, token=<withheld>>"
+        )
+        self.assertNotIn("hush", self.printed)
+        self.assertIn("putting all of these back", self.printed)
+
     def test_harmless_caches_stay_out_of_the_way(self):
         source = state_cases.PREAMBLE + "import fnmatch, re, tempfile, typing, traceback\n"
         source += "serial = iter(range(9))"

@@ -1,0 +1,59 @@
+#include "python/worker/settings.h"
+
+#include "python/worker/logs.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "core/base/file.h"
+#include "platform/linux.h"
+
+enum {
+    LARGEST_LOG = 16 * 1024 * 1024 /* since each trial's overlay takes a copy */
+};
+
+typedef struct {
+    int fd;
+    char *path;
+    off_t size;
+} Log;
+
+static VEC(Log) logs;
+
+static off_t size_of(int fd) {
+    struct stat facts;
+    return fstat(fd, &facts) == 0 && S_ISREG(facts.st_mode) && fcntl(fd, F_GETFL) & O_APPEND
+               ? facts.st_size
+               : -1;
+}
+
+void logs_find(void) {
+    AUTO_VEC Indexes open = linux_own_descriptors();
+    vec_each (fd, &open) {
+        off_t size = size_of((int)*fd);
+        if (size < 0 || size > LARGEST_LOG)
+            continue;
+        AUTO_FREE char *link = linux_descriptor_path(getpid(), (int)*fd);
+        AUTO_FREE char *path = realpath(link, NULL);
+        if (path)
+            vec_push(&logs, (Log){(int)*fd, xstrdup(path)});
+    }
+}
+
+void logs_reopen(void) {
+    vec_each (log, &logs) {
+        int flags =
+            size_of(log->fd) < 0 || !settings_is_private(log->path) ? -1 : fcntl(log->fd, F_GETFL);
+        AUTO_CLOSE int own = flags < 0 ? -1 : open(log->path, flags | O_CLOEXEC);
+        if (own >= 0)
+            dup3(own, log->fd, fcntl(log->fd, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0);
+        log->size = size_of(log->fd);
+    }
+}
+
+bool logs_have_grown(void) {
+    vec_each (log, &logs)
+        if (settings_is_private(log->path) && size_of(log->fd) != log->size)
+            return true;
+    return false;
+}

@@ -116,7 +116,7 @@ class Interrupts(Project):
         tearDownClass = classmethod(lambda cls: open("torn", "w").close())
         def test_a(self): pass
         def test_b(self):
-            try: open("pid", "w").close(); time.sleep(99)
+            try: open("pid", "w").close(); [time.sleep(0.01) for _ in range(9999)]
             except KeyboardInterrupt: pass
         def test_c(self): pass
         """

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 import threading
 from types import FrameType
 from typing import Any
@@ -64,4 +65,13 @@ def _handle(number: int, frame: FrameType | None) -> None:
     for each in _open:
         if each._pending and not each._done.is_set() and (in_test or each._owner in frames):
             each._done.set()
+            _cancel_tasks()
             raise AssertionError(each._pending)
+
+
+def _cancel_tasks() -> None:
+    """Python 3.10's async tests would wait for the interrupted one before tearing down."""
+    asyncio = sys.modules.get("asyncio") if sys.version_info < (3, 11) else None
+    if asyncio and asyncio._get_running_loop() and not asyncio.current_task():
+        for task in asyncio.all_tasks():
+            task.cancel()

@@ -45,6 +45,14 @@ static int tap_set(Tap *self, PyObject *name, PyObject *value) {
     return PyObject_SetAttr(self->function, name, value);
 }
 
+static Py_hash_t tap_hash(Tap *self) {
+    return PyObject_Hash(self->function);
+}
+
+static PyObject *tap_compare(Tap *self, PyObject *other, int operation) {
+    return PyObject_RichCompare(self->function, other, operation);
+}
+
 static void tap_free(Tap *self) {
     OWNED *type = (PyObject *)Py_TYPE((PyObject *)self);
     Py_XDECREF(self->function);
@@ -56,6 +64,8 @@ static Tap *tap_new(PyObject *function) {
     static PyType_Slot slots[] = {{Py_tp_call, tap_call},
                                   {Py_tp_getattro, tap_get},
                                   {Py_tp_setattro, tap_set},
+                                  {Py_tp_hash, tap_hash},
+                                  {Py_tp_richcompare, tap_compare},
                                   {Py_tp_dealloc, tap_free},
                                   {0}};
     static PyType_Spec spec = {"_ostraka.function", sizeof(Tap), .slots = slots};

@@ -12,6 +12,7 @@ typedef struct {
 } Fixture;
 
 static Fixture of_class, of_module;
+static bool is_handed_over;
 
 void fixtures_add_class_name(Buf *out, PyObject *type) {
     py_add_attribute(out, type, "__module__");
@@ -157,4 +158,26 @@ bool fixtures_open(PyObject *test, uint32_t position) {
 void fixtures_close(void) {
     fixtures_close_class();
     close_module();
+}
+
+bool fixtures_serve(PyObject *test) {
+    return (PyObject *)Py_TYPE(test) == of_class.type;
+}
+
+void fixtures_hand_over(void) {
+    if (is_handed_over)
+        return;
+    fixtures_close();
+    py_put(result_object(), "_previousTestClass", py_none());
+    py_put(result_object(), "_moduleSetUpFailed", Py_NewRef(Py_False));
+    is_handed_over = true;
+}
+
+void fixtures_take_back(void) {
+    OWNED *previous = is_handed_over ? py_peek(result_object(), "_previousTestClass") : NULL;
+    is_handed_over = false;
+    if (!previous)
+        return;
+    call_suite("_tearDownPreviousClass", Py_None, previous);
+    call_suite("_handleModuleTearDown", NULL, previous);
 }

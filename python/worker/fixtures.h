@@ -17,3 +17,10 @@ void fixtures_open_module(PyObject *test, uint32_t position);
 bool fixtures_open(PyObject *test, uint32_t position);
 void fixtures_close(void);
 void fixtures_close_class(void);
+
+/* Whether the open fixtures are those of this test's class. */
+bool fixtures_serve(PyObject *test);
+/* For tests that a suite adds as it runs: closes the open fixtures, and leaves the next ones to
+ * unittest. fixtures_take_back closes those, if there are any. */
+void fixtures_hand_over(void);
+void fixtures_take_back(void);

@@ -9,7 +9,7 @@
 #include "platform/linux.h"
 
 enum {
-    LARGEST_LOG = 16 * 1024 * 1024 /* since each trial's overlay takes a copy */
+    LARGEST_LOG = 16 * 1024 * 1024 /* an overlay would copy it; a larger one's lines are dropped */
 };
 
 typedef struct {
@@ -31,7 +31,7 @@ void logs_find(void) {
     AUTO_VEC Indexes open = linux_own_descriptors();
     vec_each (fd, &open) {
         off_t size = size_of((int)*fd);
-        if (size < 0 || size > LARGEST_LOG)
+        if (size < 0)
             continue;
         AUTO_FREE char *link = linux_descriptor_path(getpid(), (int)*fd);
         AUTO_FREE char *path = realpath(link, NULL);
@@ -44,7 +44,8 @@ void logs_reopen(void) {
     vec_each (log, &logs) {
         int flags =
             size_of(log->fd) < 0 || !settings_is_private(log->path) ? -1 : fcntl(log->fd, F_GETFL);
-        AUTO_CLOSE int own = flags < 0 ? -1 : open(log->path, flags | O_CLOEXEC);
+        const char *path = size_of(log->fd) > LARGEST_LOG ? "/dev/null" : log->path;
+        AUTO_CLOSE int own = flags < 0 ? -1 : open(path, flags | O_CLOEXEC);
         if (own >= 0)
             dup3(own, log->fd, fcntl(log->fd, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0);
         log->size = size_of(log->fd);

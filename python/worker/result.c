@@ -67,9 +67,15 @@ static bool hear_of(PyObject *test) {
 static PyObject *pass_on(PyObject *original, PyObject *args, PyObject *keywords, bool matters) {
     if (!matters && !is_customised && !link_is_stray())
         return py_none();
+    return PyObject_Call(original, args, keywords);
+}
+
+/* Likewise for trouble that has been reported, and that the method adds to a list. */
+static PyObject *pass_on_trouble(PyObject *original, PyObject *args, PyObject *keywords,
+                                 bool matters) {
     if (!link_is_stray())
         account(true);
-    PyObject *returned = PyObject_Call(original, args, keywords);
+    PyObject *returned = pass_on(original, args, keywords, matters);
     if (returned)
         account(false);
     return returned;
@@ -159,7 +165,7 @@ static PyObject *add_trouble(Outcome outcome, PyObject *original, PyObject *args
         return NULL;
     if (hear_of(test))
         record(outcome, test, test, info);
-    return pass_on(original, args, keywords, false);
+    return pass_on_trouble(original, args, keywords, false);
 }
 
 static PyObject *add_error(PyObject *original, PyObject *args, PyObject *keywords) {
@@ -181,7 +187,7 @@ static PyObject *add_subtest(PyObject *original, PyObject *args, PyObject *keywo
         bool failed = failure && PyErr_GivenExceptionMatches(exception, failure);
         record(failed ? OUTCOME_FAILURE : OUTCOME_ERROR, test, subtest, info);
     }
-    return pass_on(original, args, keywords, false);
+    return (info == Py_None ? pass_on : pass_on_trouble)(original, args, keywords, false);
 }
 
 static PyObject *add_skip(PyObject *original, PyObject *args, PyObject *keywords) {
@@ -219,7 +225,7 @@ static PyObject *add_unexpected_success(PyObject *original, PyObject *args, PyOb
     if (hear_of(test))
         problem_report_text(OUTCOME_FAILURE, "unexpected-success",
                             str("unexpected success: the test is marked as an expected failure"));
-    return extra ? py_none() : pass_on(original, args, keywords, true);
+    return extra ? py_none() : pass_on_trouble(original, args, keywords, true);
 }
 
 static PyObject *add_duration(PyObject *original, PyObject *args, PyObject *keywords) {
@@ -262,7 +268,8 @@ PyObject *result_object(void) {
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         take_over(&methods[i]);
     py_put(result, "buffer", PyBool_FromLong(settings.flags & WORKER_BUFFER));
-    py_put(result, "failfast", PyBool_FromLong(settings.flags & WORKER_FAILFAST));
+    py_put(result, "failfast",
+           PyBool_FromLong(settings.flags & WORKER_FAILFAST && !settings.retries));
     py_put(result, "tb_locals", PyBool_FromLong(settings.flags & WORKER_LOCALS));
     /* No suite is the outermost one, so none closes fixtures when it ends. */
     py_put(result, "_testRunEntered", Py_NewRef(Py_True));

@@ -177,11 +177,16 @@ static void add_tree(PyObject *node, Place place) {
     for (PyObject *child; (child = PyIter_Next(iterator)); Py_DECREF(child))
         PyList_Append(children, child);
     OWNED *exception = py_catch();
-    if (!PyList_Size(children) && suite_adds_tests(node)) {
-        add_test(node, place);
-    } else if (members && (place.suite != NO_INDEX || suite_wraps(node, members, children))) {
-        vec_push(&suites, (ShelvedSuite){Py_NewRef(node), Py_NewRef(members), place.suite});
+    bool adds_tests = members && !PyList_Size(children) && suite_adds_tests(node);
+    if (members && (place.suite != NO_INDEX || suite_wraps(node, members, children))) {
+        OWNED *own = py_peek(node, "_tests");
+        vec_push(&suites,
+                 (ShelvedSuite){Py_NewRef(node), Py_NewRef(members), place.suite, own == members});
         place.suite = (uint32_t)suites.count - 1;
+    }
+    if (adds_tests && place.suite != NO_INDEX) {
+        add_test(node, place);
+        Py_CLEAR(kind.type); /* or the next suite of its class would pass for a test */
     }
     place.home = home_of(node, place.home);
     if (Py_EnterRecursiveCall(" in a suite that holds itself"))

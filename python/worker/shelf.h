@@ -11,6 +11,7 @@ typedef struct {
     PyObject *pristine; /* its attributes before it first ran, if it may run again; or NULL */
     bool is_stub;
     uint32_t id;
+    uint32_t group;      /* the last pass of its wrapper that it was chosen for */
     uint32_t next_alike; /* the next test with the same id, or NO_INDEX */
     uint32_t suite;      /* the suite that holds it, if that or one above has its own `run` */
 } Shelved;
@@ -20,6 +21,7 @@ typedef struct {
     PyObject *suite;
     PyObject *members; /* the list that it takes its tests from */
     uint32_t parent;   /* or NO_INDEX */
+    bool owns_members; /* that list is its `_tests` */
 } ShelvedSuite;
 
 /* Whether ostraka is sent a description of each test that is added. */

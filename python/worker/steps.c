@@ -8,6 +8,7 @@
 #include "python/worker/hooks.h"
 #include "python/worker/result.h"
 #include "python/worker/shelf.h"
+#include "python/worker/threads.h"
 #include "python/worker/trial.h"
 #include "python/worker/wrapper.h"
 
@@ -45,7 +46,7 @@ void steps_add(const Message *command) {
 static size_t run_turns(Turn *turns, size_t count) {
     uint32_t wrapper = wrapper_of(turns->shelved);
     size_t taken = 1;
-    while (wrapper != NO_INDEX && taken < count && wrapper_of(turns[taken].shelved) == wrapper)
+    while (taken < count && wrapper_takes(turns, taken))
         taken++;
     if (wrapper == NO_INDEX)
         turn_run(turns);
@@ -98,12 +99,13 @@ static bool is_plain_run(const Queued *step) {
 static size_t run_shelved(const Queued *step, size_t count) {
     static Turns turns;
     turns.count = 0;
-    uint32_t wrapper = wrapper_of(step->shelved);
-    do
+    vec_push(&turns, turn_of(step));
+    while (turns.count < count && is_plain_run(&step[turns.count]) &&
+           !(step[turns.count].kind & STEP_UNIT)) {
         vec_push(&turns, turn_of(&step[turns.count]));
-    while (wrapper != NO_INDEX && turns.count < count && is_plain_run(&step[turns.count]) &&
-           !(step[turns.count].kind & STEP_UNIT) &&
-           wrapper_of(step[turns.count].shelved) == wrapper);
+        if (!wrapper_takes(turns.at, turns.count - 1))
+            break;
+    }
     return run_turns(turns.at, turns.count);
 }
 
@@ -132,6 +134,7 @@ uint32_t steps_run(void) {
         hooks_before_tests();
         environment_enter_tests();
         result_start_run();
+        threads_watch_hook();
     }
     has_begun = true;
     size_t next = 0;

@@ -31,14 +31,27 @@ static bool are_identical(PyObject *left, PyObject *right) {
     return same;
 }
 
+/* Whether its __iter__ yields whatever it is given, in that order. One that makes or sorts the
+ * tests has done its work by now. */
+static bool iterates_as_given(PyObject *suite, PyObject *members) {
+    OWNED *all = PySequence_List(members);
+    OWNED *probe = PyList_GetSlice(all, PyList_Size(all) == 2 ? 0 : 1, PY_SSIZE_T_MAX);
+    PyList_Reverse(probe);
+    PyList_SetSlice(members, 0, PY_SSIZE_T_MAX, probe);
+    OWNED *yielded = PySequence_List(suite);
+    PyErr_Clear();
+    PyList_SetSlice(members, 0, PY_SSIZE_T_MAX, all);
+    return yielded && are_identical(probe, yielded);
+}
+
 bool suite_wraps(PyObject *suite, PyObject *members, PyObject *children) {
     static const char *const methods[] = {"run", "__call__", "_handleClassSetUp",
                                           "_handleModuleFixture"};
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         if (overrides(suite, methods[i]))
             return true;
-    /* An __iter__ that makes or reorders the tests has done its work by now. */
-    return overrides(suite, "__iter__") && are_identical(members, children);
+    return overrides(suite, "__iter__") && are_identical(members, children) &&
+           iterates_as_given(suite, members);
 }
 
 bool suite_adds_tests(PyObject *suite) {

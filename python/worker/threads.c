@@ -14,7 +14,7 @@ enum {
 };
 
 static bool is_impatient, has_stubborn_threads;
-static PyObject *standing_hook; /* the user's threading.excepthook as the test began, or NULL */
+static PyObject *standing_hook; /* the user's threading.excepthook as the tests began, or NULL */
 
 /* threading's dict of running threads, borrowed; NULL until something imports that module. */
 static PyObject *running_threads(void) {
@@ -98,16 +98,12 @@ static PyObject *make_reporter(PyObject *original, UNUSED PyObject *nothing) {
 
 void threads_watch_hook(void) {
     static PyMethodDef maker = {"_make_invoke_excepthook", make_reporter, METH_NOARGS};
-    static bool is_watching;
     OWNED *threading = py_loaded("threading");
     OWNED *hook = py_peek(threading, "excepthook");
-    Py_CLEAR(standing_hook);
     if (!hook || (PyCFunction_Check(hook) && PyCFunction_GetFunction(hook) == on_thread_exception))
         return;
     standing_hook = Py_NewRef(hook);
-    if (!is_watching)
-        py_try(py_hook(threading, &maker));
-    is_watching = true;
+    py_try(py_hook(threading, &maker));
 }
 
 /* Threads from the low-level _thread module report here. */

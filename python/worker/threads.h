@@ -6,8 +6,8 @@
 
 /* Installs the hooks. Call it before the user's code can import threading. */
 void threads_start(void);
-/* Call it as a test begins. An excepthook that the application has set then hides no failure; one
- * that the test itself sets is meant to. */
+/* Call it before the first test. An excepthook that an import has set then hides no failure; one
+ * that a test or a fixture sets is meant to. */
 void threads_watch_hook(void);
 /* Records that threads not seen before belong to the step at `position`, or to none. */
 void threads_claim_new(uint32_t position);

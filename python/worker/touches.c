@@ -31,6 +31,9 @@ static void report(Touch touch, Str what) {
 
 /* The file may not exist yet. A link on the way to it may lead out of the private folders. */
 static char *resolved(const char *path) {
+    char *existing = realpath(path, NULL);
+    if (existing)
+        return existing;
     AUTO_FREE char *folder = path_absolute(path);
     char *slash = strrchr(folder, '/');
     if (!slash)
@@ -49,6 +52,8 @@ static void wrote(PyObject *name) {
         !*path || strstr(path, ":memory:") || strstr(path, "mode=memory"))
         return;
     AUTO_FREE char *whole = resolved(path);
+    if (path_within(whole, "/dev"))
+        return;
     report(settings_is_private(whole) ? TOUCH_PRIVATE : TOUCH_SHARED, str(whole));
 }
 

@@ -7,7 +7,6 @@
 #include "python/worker/result.h"
 #include "python/worker/settings.h"
 #include "python/worker/shelf.h"
-#include "python/worker/threads.h"
 
 enum {
     DECORATOR_LIMIT = 100
@@ -15,6 +14,7 @@ enum {
 
 static Turn *current;
 static PyObject *current_test;
+static PyObject *before_retries; /* its attributes as the turn began */
 
 PyObject *turn_test(void) {
     return current_test;
@@ -55,6 +55,13 @@ static void call_test(PyObject *test) {
         problem_report_pending(NO_INDEX);
 }
 
+void turn_prepare(const Turn *turn) {
+    Shelved *shelved = shelf_at(turn->shelved);
+    pristine_restore(shelved->test, shelved->pristine);
+    if (!shelved->pristine && turn->keep)
+        shelved->pristine = pristine_copy(shelved->test);
+}
+
 void turn_begin(Turn *turn, PyObject *test) {
     current = turn;
     turn->done = true;
@@ -65,20 +72,16 @@ void turn_begin(Turn *turn, PyObject *test) {
     activity_begin(ACTIVITY_TEST, turn->position, str(""));
     if (settings.flags & WORKER_LOCATIONS)
         send_location(current_test);
-    /* Only now, since what the test left behind may still use its attributes. */
-    Shelved *shelved = shelf_at(turn->shelved);
-    pristine_restore(test, shelved->pristine);
-    if (!shelved->pristine && (turn->keep || settings.retries))
-        shelved->pristine = pristine_copy(test);
+    if (settings.retries)
+        before_retries = pristine_copy(test);
     dropped_watch(current_test);
-    threads_watch_hook();
 }
 
 static void retry_while_failing(PyObject *test) {
     for (int64_t i = 0; i < settings.retries; i++) {
         if (!outcome_is_bad(activity_outcome()) || link_channel()->stop)
             return;
-        pristine_restore(test, shelf_at(current->shelved)->pristine);
+        pristine_restore(test, before_retries);
         result_take_success();
         activity_retry();
         call_test(test);
@@ -102,6 +105,7 @@ static void end(unsigned flags) {
     /* As under unittest, what a test holds is freed before the next one starts. */
     if (!current->keep)
         shelf_drop(current->shelved);
+    Py_CLEAR(before_retries);
     Py_CLEAR(current_test);
     current = NULL;
     activity_end(result_take_success() ? END_PASSED : flags);
@@ -122,6 +126,7 @@ void turn_run(Turn *turn) {
         problem_report_raised(NO_INDEX, shelved->test);
         activity_end(0);
     } else if (fixtures_open(shelved->test, turn->position)) {
+        turn_prepare(turn);
         turn_begin(turn, shelf_at(turn->shelved)->test);
         call_test(current_test);
         turn_end();

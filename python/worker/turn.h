@@ -16,6 +16,9 @@ typedef struct {
 /* Opens the test's fixtures and runs it. */
 void turn_run(Turn *turn);
 
+/* Puts a test that has run before back as it was. That waits until now, since what it left behind
+ * may still use its attributes. */
+void turn_prepare(const Turn *turn);
 /* For a test that a suite's own `run` calls: these two bracket the call. */
 void turn_begin(Turn *turn, PyObject *test);
 void turn_end(void);

@@ -9,6 +9,7 @@ static struct {
     Turn *turns;
     size_t count;
     size_t first_waiting;
+    bool is_opening; /* the fixtures, through the very method that is intercepted */
 } group;
 
 static PyObject *original_teardown; /* TestSuite's, while a wrapper runs */
@@ -24,6 +25,18 @@ static uint32_t suite_below(uint32_t outer, uint32_t shelved) {
 
 uint32_t wrapper_of(uint32_t shelved) {
     return suite_below(NO_INDEX, shelved);
+}
+
+bool wrapper_takes(Turn *turns, size_t count) {
+    static uint32_t groups;
+    Shelved *next = shelf_at(turns[count].shelved);
+    if (count == 1)
+        shelf_at(turns->shelved)->group = ++groups;
+    if (wrapper_of(turns->shelved) == NO_INDEX ||
+        wrapper_of(turns[count].shelved) != wrapper_of(turns->shelved) || next->group == groups)
+        return false;
+    next->group = groups;
+    return true;
 }
 
 static Turn *waiting_turn(PyObject *test) {
@@ -90,23 +103,38 @@ static void on_stop(PyObject *test) {
         py_put(result_object(), "shouldStop", Py_NewRef(Py_True));
 }
 
+static void open_fixtures(PyObject *test, Turn *turn) {
+    group.is_opening = true;
+    if (!turn) {
+        fixtures_hand_over();
+    } else {
+        fixtures_take_back();
+        turn->done = !fixtures_open(test, turn->position);
+    }
+    group.is_opening = false;
+}
+
 /* TestSuite.run calls this first for each test. With the fixtures opened here, and so timed,
  * the calls that follow it find nothing to do. */
 static PyObject *before_test(PyObject *suite, PyObject *args) {
-    static bool is_opening;
     PyObject *test, *result;
     if (!PyArg_ParseTuple(args, "OO", &test, &result))
         return NULL;
-    if (result != result_object() || is_opening || link_is_stray())
-        return PyObject_CallFunctionObjArgs(original_teardown, suite, test, result, NULL);
-    Turn *turn = waiting_turn(test);
-    if (turn || !is_copy(test, turn_test()))
-        turn_end();
-    is_opening = true;
-    if (turn && !fixtures_open(test, turn->position))
-        turn->done = true;
-    is_opening = false;
-    return py_none();
+    /* The result may be a proxy for ours, or belong to a suite that a test runs itself. */
+    Turn *turn = group.is_opening ? NULL : waiting_turn(test);
+    bool is_ours = turn || (result == result_object() && !group.is_opening);
+    if (is_ours && turn_test())
+        link_end_stray();
+    if (is_ours && !link_is_stray()) {
+        if (turn || !is_copy(test, turn_test()))
+            turn_end();
+        if (!turn && fixtures_serve(test))
+            return py_none();
+        open_fixtures(test, turn);
+    }
+    if (turn && !link_is_stray())
+        return py_none();
+    return PyObject_CallFunctionObjArgs(original_teardown, suite, test, result, NULL);
 }
 
 static void intercept_fixtures(bool intercepts) {
@@ -125,6 +153,8 @@ static PyObject *holding(uint32_t index, PyObject *children) {
     const ShelvedSuite *shelved = shelf_suite(index);
     if (PyList_Size(shelved->members) == 0) {
         PyList_SetSlice(shelved->members, 0, 0, children);
+        if (shelved->owns_members) /* its last run may have put another list there */
+            py_put(shelved->suite, "_tests", Py_NewRef(shelved->members));
         return Py_NewRef(shelved->suite);
     }
     PyObject *copy = py_call("copy", "copy", "(O)", shelved->suite);
@@ -143,7 +173,7 @@ static PyObject *refill(uint32_t suite, const Turn *turns, size_t count) {
                 break;
         OWNED *child = below == NO_INDEX ? Py_NewRef(shelf_at(turns[i].shelved)->test)
                                          : refill(below, turns + i, end - i);
-        if (!child || PyList_Append(children, child) != 0)
+        if (!child || (child != shelf_suite(suite)->suite && PyList_Append(children, child) != 0))
             return NULL;
     }
     return holding(suite, children);
@@ -156,6 +186,20 @@ static void empty_suites(const Turn *turns, size_t count) {
             PyList_SetSlice(shelf_suite(suite)->members, 0, PY_SSIZE_T_MAX, NULL);
 }
 
+/* An empty suite that adds its own tests is shelved as its only test. */
+static void answer_for_added_tests(long tests_before) {
+    bool ran_some = py_number(result_object(), "testsRun", 0) > tests_before;
+    for (Turn *turn = group.turns; turn < group.turns + group.count; turn++) {
+        const Shelved *shelved = shelf_at(turn->shelved);
+        if (shelved->test != shelf_suite(shelved->suite)->suite)
+            continue;
+        activity_begin(ACTIVITY_TEST, turn->position, str(""));
+        if (!ran_some)
+            problem_report_text(OUTCOME_SKIPPED, "", str("the suite added no tests"));
+        activity_end(END_PASSED);
+    }
+}
+
 void wrapper_run(Turn *turns, size_t count) {
     static const ResultWatcher watcher = {on_mention, on_stop, take_trouble};
     group.turns = turns;
@@ -164,6 +208,9 @@ void wrapper_run(Turn *turns, size_t count) {
     activity_begin(ACTIVITY_SUITE, turns->position, str(""));
     py_put(result_object(), "shouldStop", Py_NewRef(Py_False));
     result_watch(&watcher);
+    long tests_before = py_number(result_object(), "testsRun", 0);
+    for (size_t i = 0; i < count; i++)
+        turn_prepare(&turns[i]);
     empty_suites(turns, count);
     intercept_fixtures(true);
     OWNED *suite = refill(wrapper_of(turns->shelved), turns, count);
@@ -171,9 +218,11 @@ void wrapper_run(Turn *turns, size_t count) {
     OWNED *exception = returned ? NULL : py_catch();
     turn_end();
     intercept_fixtures(false);
+    fixtures_take_back();
     result_watch(NULL);
     result_settle();
     activity_end(0);
+    answer_for_added_tests(tests_before);
     for (size_t i = 0; exception && i < count; i++)
         problem_report_raised(turns[i].position, exception);
 }

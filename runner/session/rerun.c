@@ -81,8 +81,10 @@ bool rerun_choose(Choice *choice, const Session *session) {
     add_unreported(choice, &session->origin.catalog, &selected);
     if (choice->has_gaps && !session_has_tests(session, selected.count))
         return false;
+    /* A setting must not drop a failure unseen. */
     if (!choice->ids.count ||
-        !(options->name_patterns.count || options->tags.count || options->sizes.count))
+        !(options_were_given(options, "match") || options_were_given(options, "tag") ||
+          options_were_given(options, "size")))
         return true;
     keep_only(&choice->ids, &selected);
     return session_has_tests(session, choice->ids.count);

@@ -150,10 +150,12 @@ class Sqlite(Site):
         del self.env["DJANGO_SETTINGS_MODULE"]
         naming = "os.environ['DJANGO_SETTINGS_MODULE'] = 'library.settings'"
         writing = "from shelf.models import Book; Book.objects.create(title='Stray')"
+        overriding = "t.override_settings().enable()"
         creating = "from django.db import connection; connection.creation.create_test_db(0)"
         for head, start in (
             (naming, "import django; django.setup()"),
             ("import django.test", f"{naming}; django.setup()"),
+            ("import django.test as t", f"{naming}; __import__('django').setup(); {overriding}"),
             ("import django.db.backends.sqlite3.base", f"{naming}; django.setup()"),
             (naming, f"import django; django.setup(); {creating}"),
         ):

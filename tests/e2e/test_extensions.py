@@ -70,6 +70,48 @@ class Suites(Project):
         self.suite("def test_a(self): pass\ndef check(self): self.fail()", head=head)
         self.assertEqual(self.run_report(status=1).outcomes, "pf")
 
+    def test_teardowns_run_once_whatever_the_suite_does(self):
+        body = "tearDownClass = classmethod(lambda cls: open('once', 'x').close() or 1 / 0)"
+        for run, tests in (
+            ("super().run(Proxy(result))", "tests"),
+            ("self.addTest(T('check')); super().run(result)", "[]"),
+            ("super().run(result); unittest.TestSuite([T('check')]).run(result)", "[Plain(int)]"),
+        ):
+            head = f"""
+            def Plain(body): return unittest.FunctionTestCase(body)
+            class Proxy:
+                def __init__(self, inner): self.inner = inner
+                def __getattr__(self, name): return getattr(self.inner, name)
+            class S(unittest.TestSuite):
+                def run(self, result): {run}
+            def load_tests(loader, tests, pattern): return S({tests})
+            """
+            self.suite(f"{body}\ndef test_a(self): pass\ncheck = test_a", head=head)
+            with self.subTest(run):
+                report = self.run_report(status=1)
+                self.assertEqual(
+                    [e.get("type") for e in report.root.iter("error")], ["ZeroDivisionError"]
+                )
+                (self.dir / "once").unlink()
+
+    def test_a_suite_that_regroups_its_tests_can_be_entered_again(self):
+        head = """
+        class S(unittest.TestSuite):
+            def run(self, result):
+                tests, self._tests = self._tests, []
+                self.addTests(tests); super().run(result)
+        class Sorting(unittest.TestSuite):
+            def __iter__(self): return iter(sorted(self._tests, key=str))
+        def load_tests(loader, tests, pattern):
+            rest = Sorting(map(T, ["test_b", "test_c"]))
+            return unittest.TestSuite([S(), S([T("test_a")]), rest])
+        """
+        self.suite("\n".join(f"def test_{c}(self): print(end='{c}')" for c in "abc"), head=head)
+        self.write("list", "\n".join(f"test_a.T.test_{c}" for c in "acbaa"))
+        done = self.ostraka("run", "--list=list", "--no-capture")
+        self.assertRegex(done.stdout, "^acbaaPASS")
+        self.assertEqual(self.run_report().outcomes, "sppp")
+
     def test_copies_that_run_in_a_tests_place(self):
         head = """
         import copy
@@ -151,6 +193,11 @@ class Results(Project):
         report = self.run_report(status=1)
         self.assertEqual(report.outcomes, "feps")
         self.assertIn("soft", report.text("test_a"))
+
+    def test_what_a_patched_method_adds_fails(self):
+        head = "unittest.TestResult.stopTest = lambda r, test: r.errors.append((test, 'leak'))"
+        self.suite("def test_a(self): pass", head=head)
+        self.assertEqual(self.run_report(status=1).outcomes, "e")
 
     def test_a_test_that_retries_itself(self):
         body = """

@@ -65,6 +65,11 @@ class Settings(Project):
         report = self.run_report("slow.py", "--timeout", 0.1, "-q", status=1)
         self.assertNotIn("test_b", report.stderr)
 
+    def test_no_key_drops_a_failure_from_a_rerun(self):
+        self.ostraka("run", "-p", "check*", "--junit", "first.xml", status=1)
+        self.settings("tag = ['-a']")
+        self.assertEqual(self.run_report("--failed", "first.xml", status=1).outcomes, "f")
+
     def test_bazels_variables_win(self):
         self.settings("junit = 'set.xml'", "match = ['test_a']")
         self.ostraka("run", env={"TESTBRIDGE_TEST_ONLY": "test_b", "XML_OUTPUT_FILE": "bazel.xml"})

@@ -158,10 +158,13 @@ def _settings(alias: str) -> Any:
 def _is_the_projects(connection: Any) -> bool:
     """Rather than one that a test made up settings for, or a test database that it created."""
     name = os.fspath(connection.settings_dict["NAME"] or "")
-    is_for_tests = name == connection.settings_dict["TEST"]["NAME"] or (
+    is_for_tests = name == os.fspath(connection.settings_dict["TEST"]["NAME"] or "") or (
         _is_in_memory(connection, name) if connection.vendor == "sqlite" else name[:5] == "test_"
     )
-    return bool(settings.SETTINGS_MODULE) and not is_for_tests
+    base = settings._wrapped
+    while hasattr(base, "default_settings"):  # Under override_settings.
+        base = base.default_settings
+    return hasattr(base, "SETTINGS_MODULE") and not is_for_tests
 
 
 def _primary(alias: str) -> Any:

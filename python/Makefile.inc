@@ -13,13 +13,16 @@ worker_sources += \
 	python/worker/loader.c python/worker/loader.h \
 	python/worker/logs.c python/worker/logs.h \
 	python/worker/module.c \
+	python/worker/nesting.c python/worker/nesting.h \
 	python/worker/package.c python/worker/package.h \
 	python/worker/passed_over.c python/worker/passed_over.h \
+	python/worker/pid_names.c python/worker/pid_names.h \
 	python/worker/pristine.c python/worker/pristine.h \
 	python/worker/problem.c python/worker/problem.h \
 	python/worker/py.c python/worker/py.h \
 	python/worker/removal.c python/worker/removal.h \
 	python/worker/result.c python/worker/result.h \
+	python/worker/result_lists.c python/worker/result_lists.h \
 	python/worker/settings.c python/worker/settings.h \
 	python/worker/shelf.c python/worker/shelf.h \
 	python/worker/steps.c python/worker/steps.h \

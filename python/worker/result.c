@@ -1,60 +1,13 @@
 #include "python/worker/result.h"
 
 #include "python/worker/problem.h"
+#include "python/worker/result_lists.h"
 #include "python/worker/settings.h"
-
-/* The lists in which unittest's result keeps what fails a run. */
-static struct {
-    const char *name;
-    Outcome outcome;
-    Py_ssize_t accounted, at_start; /* lengths: as far as it is reported, and when the test began */
-} troubles[] = {{"failures", OUTCOME_FAILURE},
-                {"errors", OUTCOME_ERROR},
-                {"unexpectedSuccesses", OUTCOME_FAILURE}};
 
 static PyObject *result;
 static const ResultWatcher *watching;
 static bool succeeded;
 static bool is_customised; /* the user has patched unittest's result classes */
-
-static Py_ssize_t length_of(PyObject *list) {
-    return list && PyList_Check(list) ? PyList_Size(list) : 0;
-}
-
-static void report_added(PyObject *entry, Outcome outcome) {
-    AUTO_BUF Buf text = {0};
-    bool is_pair = PyTuple_Check(entry) && PyTuple_Size(entry) == 2;
-    py_add_str(&text, is_pair ? PyTuple_GetItem(entry, 1) : entry);
-    problem_report_text(outcome, "AddedToResult", buf_str(&text));
-}
-
-/* Catches up with the lists; `reports` is false for entries that were reported as they came. */
-static void account(bool reports) {
-    for (size_t i = 0; i < COUNT_OF(troubles); i++) {
-        OWNED *list = py_peek(result, troubles[i].name);
-        for (Py_ssize_t at = troubles[i].accounted; reports && at < length_of(list); at++)
-            report_added(PyList_GetItem(list, at), troubles[i].outcome);
-        troubles[i].accounted = length_of(list);
-    }
-}
-
-void result_settle(void) {
-    account(true);
-    for (size_t i = 0; i < COUNT_OF(troubles); i++)
-        troubles[i].at_start = troubles[i].accounted;
-}
-
-/* A test's own `run` may retry it, after taking its failure out of the lists. */
-static bool was_retracted(void) {
-    bool has_shrunk = false;
-    for (size_t i = 0; i < COUNT_OF(troubles); i++) {
-        OWNED *list = py_peek(result, troubles[i].name);
-        if (length_of(list) != troubles[i].at_start)
-            return false;
-        has_shrunk |= troubles[i].accounted > troubles[i].at_start;
-    }
-    return has_shrunk;
-}
 
 /* False in a forked child, whose copy of the result is its own affair. */
 static bool hear_of(PyObject *test) {
@@ -74,10 +27,10 @@ static PyObject *pass_on(PyObject *original, PyObject *args, PyObject *keywords,
 static PyObject *pass_on_trouble(PyObject *original, PyObject *args, PyObject *keywords,
                                  bool matters) {
     if (!link_is_stray())
-        account(true);
+        result_lists_account(result, true);
     PyObject *returned = pass_on(original, args, keywords, matters);
     if (returned)
-        account(false);
+        result_lists_account(result, false);
     return returned;
 }
 
@@ -91,8 +44,9 @@ static PyObject *start_test(PyObject *original, PyObject *args, PyObject *keywor
     PyObject *test;
     if (!PARSE("O", &test))
         return NULL;
-    if (hear_of(test) && outcome_is_bad(activity_outcome()) && was_retracted()) {
-        account(false);
+    if (hear_of(test) && outcome_is_bad(activity_outcome()) &&
+        result_lists_were_retracted(result)) {
+        result_lists_account(result, false);
         activity_retry();
     }
     long before = py_number(result, "testsRun", 0);
@@ -147,11 +101,11 @@ static void record(Outcome outcome, PyObject *test, PyObject *part, PyObject *in
     OWNED *text = problem_report(NO_INDEX, outcome, exception, test, buf_str(&heading));
     /* Some tearDown methods look in these lists to learn whether their test failed. */
     OWNED *list = py_peek(result, outcome == OUTCOME_FAILURE ? "failures" : "errors");
-    account(true);
+    result_lists_account(result, true);
     if (list && text && !is_customised)
         py_try(PyObject_CallMethod(list, "append", "((OO))", part, text));
     PyErr_Clear();
-    account(false);
+    result_lists_account(result, false);
     py_put(result, "_mirrorOutput", Py_NewRef(Py_True));
     if (settings.flags & WORKER_FAILFAST && !settings.retries)
         py_put(result, "shouldStop", Py_NewRef(Py_True));
@@ -291,6 +245,10 @@ void result_stop_run(void) {
     problem_report_pending(NO_INDEX);
     result_settle();
     activity_end(0);
+}
+
+void result_settle(void) {
+    result_lists_settle(result);
 }
 
 void result_watch(const ResultWatcher *watcher) {

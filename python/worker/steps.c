@@ -6,6 +6,7 @@
 #include "python/worker/environment.h"
 #include "python/worker/fixtures.h"
 #include "python/worker/hooks.h"
+#include "python/worker/nesting.h"
 #include "python/worker/result.h"
 #include "python/worker/shelf.h"
 #include "python/worker/threads.h"
@@ -44,9 +45,9 @@ void steps_add(const Message *command) {
 
 /* Runs the first turn, with the others that its wrapper takes along; returns how many. */
 static size_t run_turns(Turn *turns, size_t count) {
-    uint32_t wrapper = wrapper_of(turns->shelved);
+    uint32_t wrapper = nesting_wrapper_of(turns->shelved);
     size_t taken = 1;
-    while (taken < count && wrapper_takes(turns, taken))
+    while (taken < count && nesting_takes(turns, taken))
         taken++;
     if (wrapper == NO_INDEX)
         turn_run(turns);
@@ -103,7 +104,7 @@ static size_t run_shelved(const Queued *step, size_t count) {
     while (turns.count < count && is_plain_run(&step[turns.count]) &&
            !(step[turns.count].kind & STEP_UNIT)) {
         vec_push(&turns, turn_of(&step[turns.count]));
-        if (!wrapper_takes(turns.at, turns.count - 1))
+        if (!nesting_takes(turns.at, turns.count - 1))
             break;
     }
     return run_turns(turns.at, turns.count);

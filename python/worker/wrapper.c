@@ -1,6 +1,7 @@
 #include "python/worker/wrapper.h"
 
 #include "python/worker/fixtures.h"
+#include "python/worker/nesting.h"
 #include "python/worker/problem.h"
 #include "python/worker/result.h"
 #include "python/worker/shelf.h"
@@ -13,31 +14,6 @@ static struct {
 } group;
 
 static PyObject *original_teardown; /* TestSuite's, while a wrapper runs */
-
-/* The suite directly inside `outer` on the way to a test; NO_INDEX if `outer` holds the test. */
-static uint32_t suite_below(uint32_t outer, uint32_t shelved) {
-    uint32_t below = NO_INDEX;
-    for (uint32_t suite = shelf_at(shelved)->suite; suite != outer;
-         suite = shelf_suite(suite)->parent)
-        below = suite;
-    return below;
-}
-
-uint32_t wrapper_of(uint32_t shelved) {
-    return suite_below(NO_INDEX, shelved);
-}
-
-bool wrapper_takes(Turn *turns, size_t count) {
-    static uint32_t groups;
-    Shelved *next = shelf_at(turns[count].shelved);
-    if (count == 1)
-        shelf_at(turns->shelved)->group = ++groups;
-    if (wrapper_of(turns->shelved) == NO_INDEX ||
-        wrapper_of(turns[count].shelved) != wrapper_of(turns->shelved) || next->group == groups)
-        return false;
-    next->group = groups;
-    return true;
-}
 
 static Turn *waiting_turn(PyObject *test) {
     while (group.first_waiting < group.count && group.turns[group.first_waiting].done)
@@ -148,44 +124,6 @@ static void intercept_fixtures(bool intercepts) {
                           : Py_NewRef(original_teardown));
 }
 
-/* The suite itself, which tests may refer to, unless the order returns to it a second time. */
-static PyObject *holding(uint32_t index, PyObject *children) {
-    const ShelvedSuite *shelved = shelf_suite(index);
-    if (PyList_Size(shelved->members) == 0) {
-        PyList_SetSlice(shelved->members, 0, 0, children);
-        if (shelved->owns_members) /* its last run may have put another list there */
-            py_put(shelved->suite, "_tests", Py_NewRef(shelved->members));
-        return Py_NewRef(shelved->suite);
-    }
-    PyObject *copy = py_call("copy", "copy", "(O)", shelved->suite);
-    if (copy)
-        py_put(copy, "_tests", Py_NewRef(children));
-    return copy;
-}
-
-/* The suite with only these tests, in this order. */
-static PyObject *refill(uint32_t suite, const Turn *turns, size_t count) {
-    OWNED *children = PyList_New(0);
-    for (size_t i = 0, end; i < count; i = end) {
-        uint32_t below = suite_below(suite, turns[i].shelved);
-        for (end = i + 1; below != NO_INDEX && end < count; end++)
-            if (suite_below(suite, turns[end].shelved) != below)
-                break;
-        OWNED *child = below == NO_INDEX ? Py_NewRef(shelf_at(turns[i].shelved)->test)
-                                         : refill(below, turns + i, end - i);
-        if (!child || (child != shelf_suite(suite)->suite && PyList_Append(children, child) != 0))
-            return NULL;
-    }
-    return holding(suite, children);
-}
-
-static void empty_suites(const Turn *turns, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        for (uint32_t suite = shelf_at(turns[i].shelved)->suite; suite != NO_INDEX;
-             suite = shelf_suite(suite)->parent)
-            PyList_SetSlice(shelf_suite(suite)->members, 0, PY_SSIZE_T_MAX, NULL);
-}
-
 /* An empty suite that adds its own tests is shelved as its only test. */
 static void answer_for_added_tests(long tests_before) {
     bool ran_some = py_number(result_object(), "testsRun", 0) > tests_before;
@@ -211,9 +149,8 @@ void wrapper_run(Turn *turns, size_t count) {
     long tests_before = py_number(result_object(), "testsRun", 0);
     for (size_t i = 0; i < count; i++)
         turn_prepare(&turns[i]);
-    empty_suites(turns, count);
     intercept_fixtures(true);
-    OWNED *suite = refill(wrapper_of(turns->shelved), turns, count);
+    OWNED *suite = nesting_refill(turns, count);
     OWNED *returned = suite ? PyObject_CallFunctionObjArgs(suite, result_object(), NULL) : NULL;
     OWNED *exception = returned ? NULL : py_catch();
     turn_end();

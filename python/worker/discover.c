@@ -114,8 +114,11 @@ static void load_folder(PyObject *loader, const char *folder, const char *top) {
     shelve(suite, str(""), activity_name());
 }
 
-static bool is_importable(const char *name) {
-    OWNED *spec = py_call("importlib.util", "find_spec", "(N)", py_from_str(str(name)));
+/* Twisted's tests leave a folder that is named after their module. */
+static bool also_names_module(const char *folder) {
+    if (strspn(folder, ".") || !strchr(folder, '.') || strchr(folder, '/'))
+        return false;
+    OWNED *spec = py_call("importlib.util", "find_spec", "(N)", py_from_str(str(folder)));
     PyErr_Clear();
     return spec && spec != Py_None;
 }
@@ -126,9 +129,7 @@ static void load_target(PyObject *loader, const char *target, const char *top) {
     bool is_folder = file_is_folder(target);
     if (is_folder)
         load_folder(loader, target, top);
-    /* Twisted's tests leave a folder that is named after their module. */
-    bool is_dotted = *target != '.' && strchr(target, '.') && !strchr(target, '/');
-    if (!is_folder || (is_dotted && shelf_count() == before && is_importable(target))) {
+    if (!is_folder || (shelf_count() == before && also_names_module(target))) {
         AUTO_FREE char *name = dotted_name(target, top);
         load_name(loader, str(name));
         if (shelf_count() == before + 1)

@@ -34,15 +34,14 @@ static PyObject *pass_on_trouble(PyObject *original, PyObject *args, PyObject *k
     return returned;
 }
 
-#define PARSE(format, ...)                                                                         \
-    PyArg_ParseTupleAndKeywords(args, keywords, format, (char **)parameters, __VA_ARGS__)
+#define PARSE(parameters, format, ...)                                                             \
+    PyArg_ParseTupleAndKeywords(args, keywords, format, (char **)(parameters), __VA_ARGS__)
 
 static const char *const only_test[] = {"test", NULL};
 
 static PyObject *start_test(PyObject *original, PyObject *args, PyObject *keywords) {
-    const char *const *parameters = only_test;
     PyObject *test;
-    if (!PARSE("O", &test))
+    if (!PARSE(only_test, "O", &test))
         return NULL;
     if (hear_of(test) && outcome_is_bad(activity_outcome()) &&
         result_lists_were_retracted(result)) {
@@ -58,9 +57,8 @@ static PyObject *start_test(PyObject *original, PyObject *args, PyObject *keywor
 }
 
 static PyObject *stop_test(PyObject *original, PyObject *args, PyObject *keywords) {
-    const char *const *parameters = only_test;
     PyObject *test;
-    if (!PARSE("O", &test))
+    if (!PARSE(only_test, "O", &test))
         return NULL;
     PyObject *returned = pass_on(original, args, keywords, settings.flags & WORKER_BUFFER);
     if (returned && watching && !link_is_stray())
@@ -69,9 +67,8 @@ static PyObject *stop_test(PyObject *original, PyObject *args, PyObject *keyword
 }
 
 static PyObject *add_success(PyObject *original, PyObject *args, PyObject *keywords) {
-    const char *const *parameters = only_test;
     PyObject *test;
-    if (!PARSE("O", &test))
+    if (!PARSE(only_test, "O", &test))
         return NULL;
     succeeded = hear_of(test);
     return pass_on(original, args, keywords, false);
@@ -115,7 +112,7 @@ static PyObject *add_trouble(Outcome outcome, PyObject *original, PyObject *args
                              PyObject *keywords) {
     static const char *const parameters[] = {"test", "err", NULL};
     PyObject *test, *info;
-    if (!PARSE("OO", &test, &info))
+    if (!PARSE(parameters, "OO", &test, &info))
         return NULL;
     if (hear_of(test))
         record(outcome, test, test, info);
@@ -133,7 +130,7 @@ static PyObject *add_failure(PyObject *original, PyObject *args, PyObject *keywo
 static PyObject *add_subtest(PyObject *original, PyObject *args, PyObject *keywords) {
     static const char *const parameters[] = {"test", "subtest", "err", NULL};
     PyObject *test, *subtest, *info;
-    if (!PARSE("OOO", &test, &subtest, &info))
+    if (!PARSE(parameters, "OOO", &test, &subtest, &info))
         return NULL;
     if (hear_of(test) && info != Py_None) {
         OWNED *exception = exception_of(info);
@@ -147,7 +144,7 @@ static PyObject *add_subtest(PyObject *original, PyObject *args, PyObject *keywo
 static PyObject *add_skip(PyObject *original, PyObject *args, PyObject *keywords) {
     static const char *const parameters[] = {"test", "reason", NULL};
     PyObject *test, *reason;
-    if (!PARSE("OO", &test, &reason))
+    if (!PARSE(parameters, "OO", &test, &reason))
         return NULL;
     AUTO_BUF Buf text = {0};
     py_add_str(&text, reason);
@@ -160,7 +157,7 @@ static PyObject *add_skip(PyObject *original, PyObject *args, PyObject *keywords
 static PyObject *add_expected_failure(PyObject *original, PyObject *args, PyObject *keywords) {
     static const char *const parameters[] = {"test", "err", "todo", NULL};
     PyObject *test, *info, *extra = NULL;
-    if (!PARSE("OO|O", &test, &info, &extra))
+    if (!PARSE(parameters, "OO|O", &test, &info, &extra))
         return NULL;
     AUTO_BUF Buf text = {0};
     OWNED *exception = exception_of(info);
@@ -174,7 +171,7 @@ static PyObject *add_expected_failure(PyObject *original, PyObject *args, PyObje
 static PyObject *add_unexpected_success(PyObject *original, PyObject *args, PyObject *keywords) {
     static const char *const parameters[] = {"test", "todo", NULL};
     PyObject *test, *extra = NULL;
-    if (!PARSE("O|O", &test, &extra))
+    if (!PARSE(parameters, "O|O", &test, &extra))
         return NULL;
     if (hear_of(test))
         problem_report_text(OUTCOME_FAILURE, "unexpected-success",

@@ -87,19 +87,6 @@ unsigned linux_runnable_threads(void) {
     return (unsigned)strtoul(rest.at, NULL, 10);
 }
 
-char *linux_huge_page(void) {
-    char *room =
-        mmap(NULL, 2 * LINUX_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED)
-        return NULL;
-    size_t slack = -(uintptr_t)room % LINUX_HUGE_PAGE;
-    char *page = room + slack;
-    munmap(room, slack);
-    munmap(page + LINUX_HUGE_PAGE, LINUX_HUGE_PAGE - slack);
-    madvise(page, LINUX_HUGE_PAGE, MADV_HUGEPAGE);
-    return page;
-}
-
 int linux_shared_memory(size_t size) {
     int fd = memfd_create("ostraka", MFD_CLOEXEC);
     if (fd >= 0 && ftruncate(fd, (off_t)size) != 0)

@@ -17,9 +17,6 @@ uint64_t linux_usable_memory(void);
 /* How many threads of the whole machine could run right now. */
 unsigned linux_runnable_threads(void);
 
-#define LINUX_HUGE_PAGE ((size_t)2 << 20)
-/* That many zeroed bytes, as one page if the kernel agrees; or NULL. munmap frees any part. */
-char *linux_huge_page(void);
 /* A descriptor for `size` zeroed bytes that can be mapped, or -1. */
 int linux_shared_memory(size_t size);
 /* One non-blocking descriptor for both ends of a new pipe, or -1. */

@@ -115,10 +115,10 @@ static void load_folder(PyObject *loader, const char *folder, const char *top) {
 }
 
 /* Twisted's tests leave a folder that is named after their module. */
-static bool also_names_module(const char *folder) {
-    if (strspn(folder, ".") || !strchr(folder, '.') || strchr(folder, '/'))
+static bool also_names_module(Str folder) {
+    if (str_starts_with(folder, ".") || !strchr(folder.at, '.') || strchr(folder.at, '/'))
         return false;
-    OWNED *spec = py_call("importlib.util", "find_spec", "(N)", py_from_str(str(folder)));
+    OWNED *spec = py_call("importlib.util", "find_spec", "(N)", py_from_str(folder));
     PyErr_Clear();
     return spec && spec != Py_None;
 }
@@ -129,7 +129,7 @@ static void load_target(PyObject *loader, const char *target, const char *top) {
     bool is_folder = file_is_folder(target);
     if (is_folder)
         load_folder(loader, target, top);
-    if (!is_folder || (shelf_count() == before && also_names_module(target))) {
+    if (!is_folder || (shelf_count() == before && also_names_module(str(target)))) {
         AUTO_FREE char *name = dotted_name(target, top);
         load_name(loader, str(name));
         if (shelf_count() == before + 1)

@@ -27,6 +27,17 @@ void arrange_reversed(Strings *ids) {
     }
 }
 
+void arrange_keep_only(Strings *ids, const Strings *selected) {
+    AUTO_NAMES Names wanted = {0};
+    vec_each (id, selected)
+        names_add(&wanted, str(*id));
+    size_t kept = 0;
+    vec_each (id, ids)
+        if (names_find(&wanted, str(*id)) != NO_INDEX)
+            ids->at[kept++] = *id;
+    ids->count = kept;
+}
+
 static const char *group_name(const Catalog *catalog, const Member *member, int level) {
     if (!member->entry)
         return member->id;

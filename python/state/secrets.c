@@ -105,8 +105,9 @@ void secrets_notice_environment(void) {
         if (value.length < SHORTEST_WHOLE || names_find(&values, value) != NO_INDEX)
             continue;
         AUTO_FREE char *mark = xformat("<$%.*s>", (int)(equals - *entry), *entry);
-        if (secrets_is_name(mark) || !is_commonplace(value.at))
-            remember(value, mark, value.length >= SHORTEST_PART || secrets_is_name(mark));
+        bool is_named_secret = secrets_is_name(mark);
+        if (is_named_secret || !is_commonplace(value.at))
+            remember(value, mark, value.length >= SHORTEST_PART || is_named_secret);
     }
 }
 

@@ -42,10 +42,10 @@ void logs_find(void) {
 
 void logs_reopen(void) {
     vec_each (log, &logs) {
-        int flags =
-            size_of(log->fd) < 0 || !settings_is_private(log->path) ? -1 : fcntl(log->fd, F_GETFL);
-        const char *path = size_of(log->fd) > LARGEST_LOG ? "/dev/null" : log->path;
-        AUTO_CLOSE int own = flags < 0 ? -1 : open(path, flags | O_CLOEXEC);
+        off_t size = size_of(log->fd);
+        bool is_ours = size >= 0 && settings_is_private(log->path);
+        const char *path = size > LARGEST_LOG ? "/dev/null" : log->path;
+        AUTO_CLOSE int own = is_ours ? open(path, fcntl(log->fd, F_GETFL) | O_CLOEXEC) : -1;
         if (own >= 0)
             dup3(own, log->fd, fcntl(log->fd, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0);
         log->size = size_of(log->fd);

@@ -101,7 +101,8 @@ static size_t run_shelved(const Queued *step, size_t count) {
     static Turns turns;
     turns.count = 0;
     vec_push(&turns, turn_of(step));
-    while (turns.count < count && is_plain_run(&step[turns.count]) &&
+    bool is_wrapped = nesting_wrapper_of(step->shelved) != NO_INDEX;
+    while (is_wrapped && turns.count < count && is_plain_run(&step[turns.count]) &&
            !(step[turns.count].kind & STEP_UNIT)) {
         vec_push(&turns, turn_of(&step[turns.count]));
         if (!nesting_takes(turns.at, turns.count - 1))

@@ -1,19 +1,15 @@
 #include "python/worker/suite.h"
 
-static int keep_list(PyObject *referent, void *list) {
-    if (PyList_Check(referent))
-        *(PyObject **)list = referent;
-    return 0;
-}
+#include "python/state/native.h"
 
 PyObject *suite_members(PyObject *suite, PyObject *iterator) {
-    PyObject *list = NULL;
     /* A suite that stands in for another yields from that one's list. */
+    AUTO_VEC Objects walked = {0};
     if (Py_TYPE(iterator) == &PyListIter_Type)
-        ((traverseproc)PyType_GetSlot(&PyListIter_Type, Py_tp_traverse))(iterator, keep_list,
-                                                                         (void *)&list);
-    if (list && Py_REFCNT(list) > 1)
-        return Py_NewRef(list);
+        native_referents(&PyListIter_Type, iterator, &walked);
+    vec_each (list, &walked)
+        if (PyList_Check(*list) && Py_REFCNT(*list) > 1)
+            return Py_NewRef(*list);
     OWNED *own = py_peek(suite, "_tests");
     return own && PyList_Check(own) ? Py_NewRef(own) : NULL;
 }

@@ -150,15 +150,13 @@ static void keep_shard(Choice *choice, const Session *session) {
     const char *run_id = session->options->run_id;
     choice->stamp = stamp_make(&whole, &split, run_id ? run_id : ci_run_id());
     const Strings *own = &split.shards[choice->shard];
-    AUTO_NAMES Names members = {0};
+    if (choice->is_listed) {
+        arrange_keep_only(&choice->ids, own);
+        return;
+    }
+    choice->ids.count = 0;
     vec_each (id, own)
-        names_add(&members, str(*id));
-    /* A list keeps its own order and its repeats. */
-    size_t kept = 0;
-    vec_each (id, choice->is_listed ? &choice->ids : own)
-        if (names_find(&members, str(*id)) != NO_INDEX)
-            choice->ids.at[kept++] = *id;
-    choice->ids.count = kept;
+        vec_push(&choice->ids, *id);
 }
 
 void choice_make(Choice *choice, const Session *session) {

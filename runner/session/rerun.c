@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/ids/id.h"
 #include "core/junit/junit.h"
+#include "core/run/arrange.h"
 #include "runner/console/say.h"
 
 static bool needs_rerun(const Case *test) {
@@ -64,17 +65,6 @@ static void add_unreported(Choice *choice, const Catalog *catalog, const Strings
     }
 }
 
-static void keep_only(Strings *ids, const Strings *selected) {
-    AUTO_NAMES Names wanted = {0};
-    vec_each (id, selected)
-        names_add(&wanted, str(*id));
-    size_t kept = 0;
-    vec_each (id, ids)
-        if (names_find(&wanted, str(*id)) != NO_INDEX)
-            ids->at[kept++] = *id;
-    ids->count = kept;
-}
-
 bool rerun_choose(Choice *choice, const Session *session) {
     const Options *options = session->options;
     AUTO_VEC Strings selected = session_ids(session);
@@ -86,6 +76,6 @@ bool rerun_choose(Choice *choice, const Session *session) {
         !(options_were_given(options, "match") || options_were_given(options, "tag") ||
           options_were_given(options, "size")))
         return true;
-    keep_only(&choice->ids, &selected);
+    arrange_keep_only(&choice->ids, &selected);
     return session_has_tests(session, choice->ids.count);
 }
